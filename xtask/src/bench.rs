@@ -14,7 +14,7 @@ enum Goal {
     None,
 }
 
-const RATIOS: [(&str, &str, &str, Goal); 13] = [
+const RATIOS: [(&str, &str, &str, Goal); 16] = [
     ("dolly over FirstPerson", "first-person-dolly", "first-person", Goal::AtLeast(2.0)),
     ("dolly over Orbit", "orbit-dolly", "orbit", Goal::AtLeast(2.0)),
     ("dolly over Tracking", "tracking-dolly", "tracking", Goal::AtLeast(2.0)),
@@ -37,6 +37,19 @@ const RATIOS: [(&str, &str, &str, Goal); 13] = [
     ("ten times the duration", "scale/duration-10", "scale/duration-1", Goal::AtMost(12.0)),
     ("ten times the events", "scale/events-10", "scale/events-1", Goal::AtMost(12.0)),
     ("ten times the characters", "scale/characters-10", "scale/characters-1", Goal::AtMost(12.0)),
+    ("ten times the cameras, each with a Set", "scale/sets-10", "scale/sets-1", Goal::AtMost(12.0)),
+    (
+        "ten times the failing expectations",
+        "scale/failures-10",
+        "scale/failures-1",
+        Goal::AtMost(12.0),
+    ),
+    (
+        "ten times the wildcard expectations",
+        "scale/wildcards-10",
+        "scale/wildcards-1",
+        Goal::AtMost(12.0),
+    ),
     ("ten times the scenarios", "scale/scenarios-10", "scale/scenarios-1", Goal::AtMost(12.0)),
 ];
 

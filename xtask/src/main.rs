@@ -2,19 +2,21 @@
 
 mod bands;
 mod bench;
+mod build_time;
 mod controllers;
 mod people;
 mod picture;
 mod playground;
-mod plot;
+
 mod portability;
 mod scores;
+mod semver;
 #[cfg(test)]
 mod tests;
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 const HELP: &str = "\
 cargo xtask simulate [PATH..]   run the scenarios and compare their snapshots (--help for more)
@@ -27,11 +29,16 @@ cargo xtask rig FILE            print what was found in a model
 cargo xtask bake FILE --out F   write a model with its simulated motion
 cargo xtask playground [FILE]   walk about a training room in Bevy, or watch a scenario (--help for more)
 cargo xtask bench [--check]     time eyeline beside its peers; with --check, fail on a missed ratio
+cargo xtask build-time [--check] time a first build and a rebuild beside the first release's
+cargo xtask semver              check that the public API keeps all of the first release's
 cargo xtask portability         run the scenarios on aarch64 and wasm32, in debug and release
 cargo xtask bands               derive the human bands from the recordings in EYELINE_DATA
 cargo xtask scores              print the table of scores for people and controllers
 cargo xtask picture             take the README's picture of a report, with Chromium
 cargo xtask plot                draw the plot of one gaze shift in docs/";
+
+/// The commit of the first release.
+const RELEASE: &str = "d694421";
 
 type Chore = Result<(), Box<dyn std::error::Error>>;
 
@@ -51,15 +58,27 @@ fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
 }
 
+/// Runs a program, whose own output says what went wrong.
+fn succeed(command: &mut Command) -> Chore {
+    let name = command.get_program().display().to_string();
+    let status = command.status().map_err(|error| format!("{name} can't be run: {error}"))?;
+    if status.success() { Ok(()) } else { Err(Failed(format!("{name} failed")).into()) }
+}
+
+fn wants_check(options: &[OsString]) -> Result<bool, Box<dyn std::error::Error>> {
+    match options {
+        [] => Ok(false),
+        [flag] if flag == "--check" => Ok(true),
+        _ => Err("the only option is --check".into()),
+    }
+}
+
 fn main() -> ExitCode {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     let chore = match arguments.get(1).and_then(|task| task.to_str()) {
         Some("bands") => bands::write(),
-        Some("bench") => match &arguments[2..] {
-            [] => bench::run(false),
-            [flag] if flag == "--check" => bench::run(true),
-            _ => Err("bench takes only --check".into()),
-        },
+        Some("bench") => wants_check(&arguments[2..]).and_then(bench::run),
+        Some("build-time") => wants_check(&arguments[2..]).and_then(build_time::run),
         Some("playground") => match playground::run(&arguments[2..]) {
             Ok(status) => return status,
             Err(error) => Err(error),
@@ -67,7 +86,14 @@ fn main() -> ExitCode {
         Some("portability") => portability::check(),
         Some("scores") => scores::print(),
         Some("picture") => picture::write(),
-        Some("plot") => plot::write(),
+        Some("plot") => succeed(Command::new("cargo").current_dir(root()).args([
+            "run",
+            "-p",
+            "xtask",
+            "--example",
+            "plot",
+        ])),
+        Some("semver") => semver::check(),
         None | Some("help" | "-h" | "--help") => {
             println!("{HELP}");
             Ok(())

@@ -91,7 +91,8 @@ impl Eyeline {
                 let puppet = sources.puppets.get(entity).ok().filter(|puppet| puppet.is_bound());
                 let (rig, posture) =
                     gaze::build(puppet, transform.scale, sources, self.stage.gaze(member.id));
-                let (old_rig, old_posture) = self.stage.build(member.id).unwrap_or_default();
+                let old_rig = self.stage.rig(member.id).unwrap_or_default();
+                let old_posture = self.stage.posture(member.id).unwrap_or_default();
                 let generation = puppet.map(|puppet| puppet.generation);
                 is_placed |= std::mem::replace(&mut member.puppet, generation) != generation;
                 has_changed |= posture != old_posture;

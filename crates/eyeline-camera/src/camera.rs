@@ -1,6 +1,6 @@
 use eyeline_math::{Intent, OpenSpace, Pose, Scene, Vec3, is_position, is_time_step};
 
-use crate::View;
+use crate::{CameraMessage, MessageError, View};
 
 /// What a stage asks of a camera. Implement it to have your own blended and simulated.
 pub trait Camera {
@@ -15,6 +15,40 @@ pub trait Camera {
     /// An instant with `teleported` subjects follows.
     fn shift_origin(&mut self, offset: Vec3) {
         let _ = offset;
+    }
+
+    /// Acts on a command that was addressed to it, and changes nothing if it returns an error.
+    ///
+    /// A stage also calls this on a copy, to refuse a wrong command as soon as it is queued.
+    fn handle(&mut self, message: CameraMessage<'_>) -> Result<(), MessageError> {
+        let _ = message;
+        Err(MessageError::NotTaken)
+    }
+
+    /// Reports values of its own, which become columns of a trace that expectations can check. It
+    /// must report the same names in the same order every time.
+    fn channels(&self, report: &mut dyn FnMut(CameraChannel)) {
+        let _ = report;
+    }
+}
+
+/// A value that a camera reports besides its view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CameraChannel {
+    /// What follows the camera's name and a dot, such as `tension`.
+    pub name: &'static str,
+    /// Such as `m` or `deg`, or empty.
+    pub unit: &'static str,
+    /// `None` leaves the cell empty.
+    pub value: Option<f64>,
+}
+
+impl CameraChannel {
+    /// From its name, its unit and its value now.
+    #[must_use]
+    pub fn new(name: &'static str, unit: &'static str, value: impl Into<Option<f64>>) -> Self {
+        Self { name, unit, value: value.into() }
     }
 }
 

@@ -1,5 +1,4 @@
 use eyeline_math::{Decay, Scene, Vec3, settings};
-use serde::{Deserialize, Serialize};
 
 use crate::View;
 
@@ -19,13 +18,13 @@ settings! {
 const SKIN: f32 = 0.001;
 
 /// The two jointed lengths from the target to the camera: out to the shoulder, then back.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Boom {
-    shoulder: Link,
-    arm: Link,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CollisionArm {
+    shoulder: Segment,
+    arm: Segment,
 }
 
-impl Boom {
+impl CollisionArm {
     /// After a cut there is no earlier picture worth keeping, so no occluder counts as brief.
     pub fn cut(&mut self) {
         (self.shoulder.blocked_for, self.arm.blocked_for) = (1e9, 1e9);
@@ -52,14 +51,14 @@ impl Boom {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Link {
+#[derive(Clone, Debug, Default)]
+struct Segment {
     /// Its length while it is shorter than it would like.
     shortened: Option<f32>,
     blocked_for: f64,
 }
 
-impl Link {
+impl Segment {
     fn reach(
         &mut self,
         dt: f64,
@@ -145,5 +144,17 @@ pub(crate) fn make_room(view: &mut View, scene: &dyn Scene) {
     }
     if let Some(near) = scene.nearest(view.position, reach) {
         view.lens.near *= (near.distance / reach * 0.95).clamp(1e-4, 1.0);
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedCollisionArm("Boom") for CollisionArm {
+        shoulder: SavedSegment,
+        arm: SavedSegment,
+    }
+
+    struct SavedSegment("Link") for Segment {
+        shortened: Option<f32>,
+        blocked_for: f64,
     }
 }

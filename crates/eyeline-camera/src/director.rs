@@ -1,12 +1,15 @@
+use eyeline_math::saved::check_index;
+use eyeline_math::settings::non_negative;
 use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{
     Angle, Axes, Orientation, Scene, SettingsError, Up, Validate, Vec3, is_time_step, settings,
 };
-use serde::{Deserialize, Serialize};
 
 use crate::camera::accessors;
 use crate::collision::make_room;
+use crate::kind::{CameraKind, Common, Link, PartSettings, Placement, Role};
 use crate::{BlendSettings, Camera, Context, View};
+use crate::{CameraMessage, MessageError};
 
 settings! {
     /// For a [`Director`].
@@ -50,7 +53,7 @@ fn names_agree(DirectorSettings { cameras, blends, .. }: &DirectorSettings) -> C
 /// Shows the camera with the highest priority, and cuts or blends when that changes.
 ///
 /// An interrupted blend keeps running underneath the new one, so nothing jumps.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Director {
     settings: DirectorSettings,
     /// Oldest first; each is blended over those before it.
@@ -58,7 +61,7 @@ pub struct Director {
     view: View,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 struct Shot {
     /// `None` once it is a still picture: its camera is gone, or it was folded away to make room.
     camera: Option<usize>,
@@ -104,8 +107,7 @@ impl Director {
     /// The place in the settings of the camera that it shows or is blending to.
     #[must_use]
     pub fn live(&self) -> Option<usize> {
-        // The place may come from a damaged save.
-        self.shots.last()?.camera.filter(|camera| *camera < self.settings.cameras.len())
+        self.shots.last()?.camera
     }
 
     /// Whether a blend is under way.
@@ -192,10 +194,107 @@ impl Camera for Director {
         self.view
     }
 
+    fn handle(&mut self, message: CameraMessage<'_>) -> Result<(), MessageError> {
+        match message {
+            CameraMessage::Priority(camera, priority) => {
+                if !self.set_priority(camera, priority) {
+                    return Err(MessageError::UnknownSubject(camera.to_owned()));
+                }
+            }
+            _ => return Err(MessageError::NotTaken),
+        }
+        Ok(())
+    }
+
     fn shift_origin(&mut self, offset: Vec3) {
         for Shot { view, .. } in &mut self.shots {
             view.position += offset;
             view.focus = view.focus.map(|focus| focus + offset);
         }
+    }
+}
+
+impl PartSettings for DirectorSettings {
+    fn up(&self) -> Up {
+        self.up
+    }
+
+    fn common(&mut self) -> Common<'_> {
+        let cameras = self.cameras.iter_mut().enumerate().map(|(index, (name, _))| {
+            Link::listed(format!("cameras.{index}.0"), name, Role::Camera)
+        });
+        Common { links: cameras.collect(), ..Common::default() }
+    }
+}
+
+impl CameraKind for Director {
+    type Settings = DirectorSettings;
+
+    fn start(settings: DirectorSettings, _: u64) -> Result<Self, SettingsError> {
+        Self::new(settings)
+    }
+
+    fn configure(&mut self, old: &DirectorSettings, mut new: DirectorSettings) -> Checked {
+        // Priorities that were commanded outlast a change to some other setting.
+        if new.cameras == old.cameras {
+            new.cameras.clone_from(&self.settings.cameras);
+        }
+        self.set_settings(new)
+    }
+
+    fn runs_on(&self, settings: &DirectorSettings) -> bool {
+        let (own, given) = (&self.settings.cameras, &settings.cameras);
+        own.iter().map(|(name, _)| name).eq(given.iter().map(|(name, _)| name))
+            && self.settings.clone().with_cameras(given.clone()) == *settings
+    }
+
+    fn start_here(&self, settings: &mut DirectorSettings, _: &Placement) {
+        settings.clone_from(&self.settings);
+    }
+
+    fn live_subject(&self) -> Option<usize> {
+        self.live()
+    }
+}
+
+impl Director {
+    fn rebuild_after_loading(&mut self) -> Checked {
+        let count = self.shots.len();
+        field(
+            "shots",
+            require(count <= MOST_SHOTS, || {
+                format!("has {count} items, and must have at most {MOST_SHOTS}")
+            }),
+        )?;
+        for (index, shot) in self.shots.iter().enumerate() {
+            let camera = shot
+                .camera
+                .map_or(Ok(()), |camera| check_index(camera, self.settings.cameras.len()));
+            field(
+                "shots",
+                field(
+                    index,
+                    field("camera", camera).and(field("elapsed", non_negative(&shot.elapsed))),
+                ),
+            )?;
+        }
+        self.shots.reserve_exact(MOST_SHOTS - count);
+        Ok(())
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedDirector("Director") for Director {
+        settings: DirectorSettings,
+        shots: Vec<SavedShot>,
+        view: View,
+    } then Director::rebuild_after_loading;
+
+    struct SavedShot("Shot") for Shot {
+        camera: Option<usize>,
+        blend: BlendSettings,
+        elapsed: f64,
+        view: View,
+        own_yaw: Angle,
     }
 }

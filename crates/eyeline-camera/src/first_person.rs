@@ -1,14 +1,18 @@
 use eyeline_math::glam::{DVec2, DVec3};
+use eyeline_math::settings::Checked;
 use eyeline_math::{
     Angle, Axes, Intent, Mat4, Orientation, SettingsError, Up, Validate, Vec2, Vec3, is_position,
     is_time_step, settings,
 };
-use serde::{Deserialize, Serialize};
 
+use crate::axis::SavedAxis;
+use crate::axis::{AxisRules, POLES, SmoothedAxis};
 use crate::camera::accessors;
-use crate::look::{Dial, Feel, POLES};
-use crate::view::Winding;
+use crate::kind::{CameraKind, Common, PartSettings, Placement};
+use crate::view::MountTurn;
+use crate::view::SavedMountTurn;
 use crate::{Camera, Context, Lens, View};
+use crate::{CameraMessage, MessageError};
 
 settings! {
     /// For a [`FirstPerson`] camera.
@@ -41,25 +45,25 @@ settings! {
 
 impl FirstPersonSettings {
     #[inline]
-    fn feels(&self) -> (Feel, Feel) {
+    fn axis_rules(&self) -> (AxisRules, AxisRules) {
         (
-            Feel::of_angle(self.look_half_life, self.yaw_limits),
-            Feel::of_angle(self.look_half_life, Some(self.pitch_limits)),
+            AxisRules::of_angle(self.look_half_life, self.yaw_limits),
+            AxisRules::of_angle(self.look_half_life, Some(self.pitch_limits)),
         )
     }
 }
 
 /// An eye that looks around and walks on the ground plane.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct FirstPerson {
     settings: FirstPersonSettings,
     axes: Axes,
     /// In f64, so that small steps still add up far from the origin.
     position: DVec3,
-    yaw: Dial,
-    pitch: Dial,
+    yaw: SmoothedAxis,
+    pitch: SmoothedAxis,
     roll: Angle,
-    winding: Winding,
+    mount_turn: MountTurn,
     view: View,
 }
 
@@ -67,14 +71,14 @@ impl FirstPerson {
     /// From a position and angles. Angles outside their limits start at the limit.
     pub fn new(settings: FirstPersonSettings) -> Result<Self, SettingsError> {
         settings.validate()?;
-        let (yaw, pitch) = settings.feels();
+        let (yaw, pitch) = settings.axis_rules();
         let mut camera = Self {
             axes: Axes::new(settings.up),
             position: settings.position.into(),
-            yaw: Dial::new(settings.yaw.to_degrees(), yaw),
-            pitch: Dial::new(settings.pitch.to_degrees(), pitch),
+            yaw: SmoothedAxis::new(settings.yaw.to_degrees(), yaw),
+            pitch: SmoothedAxis::new(settings.pitch.to_degrees(), pitch),
             roll: settings.roll,
-            winding: Winding::default(),
+            mount_turn: MountTurn::default(),
             view: View::default(),
             settings,
         };
@@ -111,7 +115,7 @@ impl FirstPerson {
             yaw: if new.yaw == old.yaw { self.yaw } else { fresh.yaw },
             pitch: if new.pitch == old.pitch { self.pitch } else { fresh.pitch },
             roll: if new.roll == old.roll { self.roll } else { fresh.roll },
-            winding: self.winding,
+            mount_turn: self.mount_turn,
             ..fresh
         };
         self.turn(Angle::ZERO, Angle::ZERO);
@@ -207,9 +211,9 @@ impl FirstPerson {
 
     fn turn(&mut self, yaw: Angle, pitch: Angle) {
         if (yaw, pitch).validate().is_ok() {
-            let feels = self.settings.feels();
-            self.yaw.jump_by(yaw.to_degrees(), feels.0);
-            self.pitch.jump_by(pitch.to_degrees(), feels.1);
+            let axis_rules = self.settings.axis_rules();
+            self.yaw.jump_by(yaw.to_degrees(), axis_rules.0);
+            self.pitch.jump_by(pitch.to_degrees(), axis_rules.1);
             self.view = self.local_view();
         }
     }
@@ -226,7 +230,7 @@ impl FirstPerson {
     /// Leaves the view in the mount's frame.
     #[inline(always)]
     fn look_and_walk(&mut self, dt: f64, intent: &Intent) -> View {
-        let ((yaw, pitch), rate) = (self.settings.feels(), intent.look_rate);
+        let ((yaw, pitch), rate) = (self.settings.axis_rules(), intent.look_rate);
         self.yaw = self.yaw.nudged(intent.look.yaw.to_degrees(), yaw);
         self.pitch = self.pitch.nudged(intent.look.pitch.to_degrees(), pitch);
         let is_long = intent.movement.length_squared() > 1.0;
@@ -257,7 +261,8 @@ impl FirstPerson {
 
     #[inline(never)]
     fn walk_along_turn(&mut self, dt: f64, movement: Vec2, yaw_rate: Angle, pitch_rate: Angle) {
-        let ((yaw, pitch), before, rate) = (self.settings.feels(), self.yaw, yaw_rate.to_degrees());
+        let ((yaw, pitch), before, rate) =
+            (self.settings.axis_rules(), self.yaw, yaw_rate.to_degrees());
         self.yaw = before.turned(dt, rate, yaw);
         self.pitch = self.pitch.turned(dt, pitch_rate.to_degrees(), pitch);
         let basis = self.axes.basis(self.angles());
@@ -288,12 +293,76 @@ impl Camera for FirstPerson {
     fn step(&mut self, dt: f64, context: &Context<'_>) -> View {
         if context.allows(dt) {
             self.look_and_walk(dt, context.intent.or_idle());
-            self.view.mount(context, &self.axes, &mut self.winding);
+            self.view.mount(context, &self.axes, &mut self.mount_turn);
         }
         self.view
+    }
+
+    fn handle(&mut self, message: CameraMessage<'_>) -> Result<(), MessageError> {
+        match message {
+            CameraMessage::MoveTo(position) => self.teleport(position),
+            _ => return Err(MessageError::NotTaken),
+        }
+        Ok(())
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
         self.move_by(offset);
     }
+}
+
+impl PartSettings for FirstPersonSettings {
+    fn up(&self) -> Up {
+        self.up
+    }
+
+    fn common(&mut self) -> Common<'_> {
+        let angles = Some([&mut self.yaw, &mut self.pitch, &mut self.roll]);
+        Common {
+            position: Some(&mut self.position),
+            angles,
+            ..Common::of_camera(&mut self.parent, &mut self.lens)
+        }
+    }
+}
+
+impl CameraKind for FirstPerson {
+    type Settings = FirstPersonSettings;
+
+    fn start(settings: FirstPersonSettings, _: u64) -> Result<Self, SettingsError> {
+        Self::new(settings)
+    }
+
+    fn configure(&mut self, _: &FirstPersonSettings, new: FirstPersonSettings) -> Checked {
+        self.set_settings(new)
+    }
+
+    fn runs_on(&self, settings: &FirstPersonSettings) -> bool {
+        self.settings == *settings
+    }
+
+    fn start_here(&self, settings: &mut Self::Settings, here: &Placement) {
+        here.copy_position(&mut settings.position);
+        here.copy_angles([&mut settings.yaw, &mut settings.pitch, &mut settings.roll]);
+    }
+}
+
+impl FirstPerson {
+    fn rebuild_after_loading(&mut self) -> Checked {
+        self.axes = Axes::new(self.settings.up);
+        Ok(())
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedFirstPerson("FirstPerson") for FirstPerson {
+        settings: FirstPersonSettings,
+        axes: Axes,
+        position: DVec3,
+        yaw: SavedAxis,
+        pitch: SavedAxis,
+        roll: Angle,
+        winding as mount_turn: SavedMountTurn,
+        view: View,
+    } then FirstPerson::rebuild_after_loading;
 }

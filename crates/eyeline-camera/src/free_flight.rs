@@ -1,13 +1,16 @@
 use eyeline_math::glam::{DQuat, DVec3};
+use eyeline_math::settings::Checked;
 use eyeline_math::{
     Angle, Axes, Decay, Intent, Orientation, Pose, SettingsError, Up, Validate, Vec3, is_position,
     settings, sub_steps,
 };
-use serde::{Deserialize, Serialize};
 
 use crate::camera::{accessors, frame_time};
-use crate::view::Winding;
+use crate::kind::{CameraKind, Common, PartSettings, Placement};
+use crate::view::MountTurn;
+use crate::view::SavedMountTurn;
 use crate::{Camera, Context, Lens, View};
+use crate::{CameraMessage, MessageError};
 
 settings! {
     /// For a [`FreeFlight`] camera.
@@ -35,7 +38,7 @@ settings! {
 }
 
 /// A camera with six degrees of freedom: it moves and turns about its own axes, and can loop.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct FreeFlight {
     settings: FreeFlightSettings,
     position: DVec3,
@@ -44,7 +47,7 @@ pub struct FreeFlight {
     /// Along its own axes.
     velocity: Vec3,
     angles: Orientation,
-    winding: Winding,
+    mount_turn: MountTurn,
     view: View,
 }
 
@@ -61,7 +64,7 @@ impl FreeFlight {
             rotation,
             velocity: Vec3::ZERO,
             angles,
-            winding: Winding::default(),
+            mount_turn: MountTurn::default(),
             view,
         })
     }
@@ -133,11 +136,67 @@ impl Camera for FreeFlight {
         );
         let view = View::from_pose(pose, self.angles, &axes, self.settings.lens);
         self.angles = view.angles;
-        self.view = view.mounted(context, &axes, &mut self.winding);
+        self.view = view.mounted(context, &axes, &mut self.mount_turn);
         self.view
+    }
+
+    fn handle(&mut self, message: CameraMessage<'_>) -> Result<(), MessageError> {
+        match message {
+            CameraMessage::MoveTo(position) => self.teleport(position),
+            _ => return Err(MessageError::NotTaken),
+        }
+        Ok(())
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
         self.position += offset.as_dvec3();
+    }
+}
+
+impl PartSettings for FreeFlightSettings {
+    fn up(&self) -> Up {
+        self.up
+    }
+
+    fn common(&mut self) -> Common<'_> {
+        let angles = Some([&mut self.yaw, &mut self.pitch, &mut self.roll]);
+        Common {
+            position: Some(&mut self.position),
+            angles,
+            ..Common::of_camera(&mut self.parent, &mut self.lens)
+        }
+    }
+}
+
+impl CameraKind for FreeFlight {
+    type Settings = FreeFlightSettings;
+
+    fn start(settings: FreeFlightSettings, _: u64) -> Result<Self, SettingsError> {
+        Self::new(settings)
+    }
+
+    fn configure(&mut self, _: &FreeFlightSettings, new: FreeFlightSettings) -> Checked {
+        self.set_settings(new)
+    }
+
+    fn runs_on(&self, settings: &FreeFlightSettings) -> bool {
+        self.settings == *settings
+    }
+
+    fn start_here(&self, settings: &mut Self::Settings, here: &Placement) {
+        here.copy_position(&mut settings.position);
+        here.copy_angles([&mut settings.yaw, &mut settings.pitch, &mut settings.roll]);
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedFreeFlight("FreeFlight") for FreeFlight {
+        settings: FreeFlightSettings,
+        position: DVec3,
+        rotation: DQuat,
+        velocity: Vec3,
+        angles: Orientation,
+        winding as mount_turn: SavedMountTurn,
+        view: View,
     }
 }

@@ -1,3 +1,4 @@
+use eyeline_math::saved::check_length;
 use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{
     Angle, Axes, Decay, Follower, Orientation, SettingsError, Up, Validate, Vec3, is_position,
@@ -6,7 +7,9 @@ use eyeline_math::{
 use serde::{Deserialize, Serialize};
 
 use crate::camera::accessors;
-use crate::view::Winding;
+use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
+use crate::view::MountTurn;
+use crate::view::SavedMountTurn;
 use crate::{Camera, Context, FieldOfView, Lens, View};
 
 settings! {
@@ -71,7 +74,7 @@ pub enum Fit {
 impl Validate for Fit {}
 
 /// A camera that keeps several things in the picture.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Group {
     settings: GroupSettings,
     origin: Vec3,
@@ -82,7 +85,7 @@ pub struct Group {
     /// The distance, field of view or height that fits, and how far the smoothed one is from it.
     size: f64,
     size_offset: f64,
-    winding: Winding,
+    mount_turn: MountTurn,
     view: View,
 }
 
@@ -97,7 +100,7 @@ impl Group {
             angles: Orientation::ZERO,
             size: 0.0,
             size_offset: 0.0,
-            winding: Winding::default(),
+            mount_turn: MountTurn::default(),
             view: View::default(),
             settings,
         };
@@ -246,7 +249,7 @@ impl Camera for Group {
         if context.allows(dt) {
             let view =
                 self.advance(dt, context.teleported(), |index| context.local_position(index));
-            self.view = view.mounted(context, &Axes::new(self.settings.up), &mut self.winding);
+            self.view = view.mounted(context, &Axes::new(self.settings.up), &mut self.mount_turn);
         }
         self.view
     }
@@ -254,4 +257,57 @@ impl Camera for Group {
     fn shift_origin(&mut self, offset: Vec3) {
         self.origin += offset;
     }
+}
+
+impl PartSettings for GroupSettings {
+    fn up(&self) -> Up {
+        self.up
+    }
+
+    fn common(&mut self) -> Common<'_> {
+        let members = self.members.iter_mut().enumerate().map(|(index, member)| {
+            Link::required(format!("members.{index}.target"), &mut member.target, Role::Subject)
+        });
+        Common {
+            position: Some(&mut self.position),
+            links: members.collect(),
+            ..Common::of_camera(&mut self.parent, &mut self.lens)
+        }
+    }
+}
+
+impl CameraKind for Group {
+    type Settings = GroupSettings;
+
+    fn start(settings: GroupSettings, _: u64) -> Result<Self, SettingsError> {
+        Self::new(settings, &[])
+    }
+
+    fn configure(&mut self, _: &GroupSettings, new: GroupSettings) -> Checked {
+        self.set_settings(new)
+    }
+
+    fn runs_on(&self, settings: &GroupSettings) -> bool {
+        self.settings == *settings
+    }
+}
+
+impl Group {
+    fn rebuild_after_loading(&mut self) -> Checked {
+        field("members", check_length(self.members.len(), self.settings.members.len()))
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedGroup("Group") for Group {
+        settings: GroupSettings,
+        origin: Vec3,
+        members: Vec<(Vec3, Vec3)>,
+        centre: Follower,
+        angles: Orientation,
+        size: f64,
+        size_offset: f64,
+        winding as mount_turn: SavedMountTurn,
+        view: View,
+    } then Group::rebuild_after_loading;
 }

@@ -1,3 +1,4 @@
+use eyeline_math::saved::check;
 use eyeline_math::settings::{Checked, field, positive, require, within};
 use eyeline_math::{Angle, Mat4, Validate, Vec2, settings};
 use serde::{Deserialize, Serialize};
@@ -136,6 +137,21 @@ impl Lens {
             [0.0, 0.0, z[0] as f32, z[1] as f32],
             [0.0, 0.0, w[0] as f32, w[1] as f32],
         ])
+    }
+
+    /// Whether it is finite. Zooming and collision can take a view's lens past the limits of settings.
+    pub(crate) fn check_numbers(&self) -> Checked {
+        let size = match self.fov {
+            FieldOfView::Vertical(angle) | FieldOfView::Horizontal(angle) => {
+                [angle.to_degrees() as f32; 2]
+            }
+            FieldOfView::FocalLength { millimetres, sensor_height } => [millimetres, sensor_height],
+            FieldOfView::Orthographic(height) => [height; 2],
+        };
+        check("fov", size)?;
+        check("aspect", self.aspect)?;
+        check("near", self.near)?;
+        check("far", self.far)
     }
 
     /// How far the corners of the near plane are from the eye.

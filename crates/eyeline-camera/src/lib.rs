@@ -22,8 +22,12 @@ mod first_person;
 mod framing;
 mod free_flight;
 mod group;
+#[doc(hidden)]
+#[macro_use]
+pub mod kind;
+mod axis;
 mod lens;
-mod look;
+mod message;
 mod orbit;
 mod rail;
 mod shake;
@@ -35,19 +39,19 @@ mod view;
 mod walker;
 
 pub use blend::{BlendSettings, Ease};
-pub use camera::{Camera, Context, Subject};
+pub use camera::{Camera, CameraChannel, Context, Subject};
 pub use collision::CollisionSettings;
-pub use director::{Director, DirectorSettings};
-pub use first_person::{FirstPerson, FirstPersonSettings};
 pub use framing::FramingSettings;
-pub use free_flight::{FreeFlight, FreeFlightSettings};
-pub use group::{Fit, Group, GroupSettings, Member};
 pub use lens::{ClipSpace, FieldOfView, Lens};
-pub use orbit::{LookAheadSettings, Orbit, OrbitSettings, RecenterSettings};
-pub use rail::{Rail, RailSettings, Travel};
-pub use shake::{Shake, ShakeSettings};
+pub use message::{CameraMessage, MessageError};
 pub use ticks::TickInterpolator;
-pub use tracking::{Tracking, TrackingSettings};
-pub use two_shot::{TwoShot, TwoShotSettings};
 pub use view::{Ray, View};
 pub use walker::{Walker, WalkerSettings};
+
+macro_rules! export {
+    ($($module:ident::$camera:ident($settings:ident),)*) => {
+        $(pub use $module::*;)*
+    };
+}
+
+camera_kinds!(export);

@@ -1,39 +1,46 @@
 mod pivot;
 mod settings;
 
+use eyeline_math::settings::Checked;
+use eyeline_math::settings::{field, within};
 use eyeline_math::{
     Angle, Axes, Follower, Intent, Orientation, Scene, SettingsError, Validate, Vec2, Vec3,
     is_position, is_time_step, sub_steps,
 };
-use serde::{Deserialize, Serialize};
 
-use self::pivot::Pivot;
+use self::pivot::{Pivot, SavedPivot};
 pub use self::settings::{LookAheadSettings, OrbitSettings, RecenterSettings};
+use crate::axis::SavedAxis;
+use crate::axis::SmoothedAxis;
 use crate::camera::accessors;
-use crate::collision::Boom;
-use crate::look::Dial;
-use crate::view::Winding;
+use crate::collision::CollisionArm;
+use crate::collision::SavedCollisionArm;
+use crate::kind::rounded_copy;
+use crate::kind::{CameraKind, Placement};
+use crate::view::MountTurn;
+use crate::view::SavedMountTurn;
 use crate::{Camera, Context, FieldOfView, Subject, View};
+use crate::{CameraMessage, MessageError};
 
 /// A camera that circles a centre: a model viewer, or with a moving target a third-person camera.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Orbit {
     settings: OrbitSettings,
     axes: Axes,
     pivot: Pivot,
     pan: Vec3,
-    yaw: Dial,
-    pitch: Dial,
+    yaw: SmoothedAxis,
+    pitch: SmoothedAxis,
     /// The logarithm of the radius, so that notches add.
-    zoom: Dial,
+    zoom: SmoothedAxis,
     /// What `zoom` comes to, kept to save an exponential each frame.
     radius: f32,
     shoulder: Follower,
     swapped: bool,
     /// Seconds since the player last looked around.
     idle: f64,
-    boom: Boom,
-    winding: Winding,
+    collision_arm: CollisionArm,
+    mount_turn: MountTurn,
     view: View,
 }
 
@@ -45,15 +52,15 @@ impl Orbit {
             axes: Axes::new(settings.up),
             pivot: Pivot::new(settings.center),
             pan: Vec3::ZERO,
-            yaw: Dial::new(settings.yaw.to_degrees(), settings.yaw_feel()),
-            pitch: Dial::new(settings.pitch.to_degrees(), settings.pitch_feel()),
-            zoom: Dial::new(libm::log(settings.radius.into()), settings.zoom_feel()),
+            yaw: SmoothedAxis::new(settings.yaw.to_degrees(), settings.yaw_rules()),
+            pitch: SmoothedAxis::new(settings.pitch.to_degrees(), settings.pitch_rules()),
+            zoom: SmoothedAxis::new(libm::log(settings.radius.into()), settings.zoom_rules()),
             radius: settings.radius,
             shoulder: Follower::new(settings.shoulder.extend(0.0)),
             swapped: false,
             idle: 0.0,
-            boom: Boom::default(),
-            winding: Winding::default(),
+            collision_arm: CollisionArm::default(),
+            mount_turn: MountTurn::default(),
             view: View::default(),
             settings,
         };
@@ -69,18 +76,18 @@ impl Orbit {
         settings.validate()?;
         let old = std::mem::replace(&mut self.settings, settings);
         let new = &self.settings;
-        let steer = |dial: &mut Dial, changed: bool, goal: f64, feel| {
-            dial.jump_by(if changed { goal - dial.goal } else { 0.0 }, feel)
+        let steer = |axis: &mut SmoothedAxis, changed: bool, goal: f64, rules| {
+            axis.jump_by(if changed { goal - axis.goal } else { 0.0 }, rules)
         };
         let here = Angle::degrees(self.yaw.goal);
         let yaw = if new.yaw_limits.is_some() { new.yaw } else { new.yaw.nearest_to(here) };
-        steer(&mut self.yaw, new.yaw != old.yaw, yaw.to_degrees(), new.yaw_feel());
-        steer(&mut self.pitch, new.pitch != old.pitch, new.pitch.to_degrees(), new.pitch_feel());
+        steer(&mut self.yaw, new.yaw != old.yaw, yaw.to_degrees(), new.yaw_rules());
+        steer(&mut self.pitch, new.pitch != old.pitch, new.pitch.to_degrees(), new.pitch_rules());
         steer(
             &mut self.zoom,
             new.radius != old.radius,
             libm::log(new.radius.into()),
-            new.zoom_feel(),
+            new.zoom_rules(),
         );
         self.axes = Axes::new(new.up);
         if new.center != old.center {
@@ -125,7 +132,7 @@ impl Orbit {
     pub fn zoom(&mut self, notches: f64) {
         if notches.is_finite() {
             self.zoom
-                .jump_by(-notches * libm::log(self.settings.zoom_step), self.settings.zoom_feel());
+                .jump_by(-notches * libm::log(self.settings.zoom_step), self.settings.zoom_rules());
             self.set_zoom(self.zoom);
         }
     }
@@ -149,7 +156,7 @@ impl Orbit {
         self.radius
     }
 
-    fn set_zoom(&mut self, zoom: Dial) {
+    fn set_zoom(&mut self, zoom: SmoothedAxis) {
         (self.zoom, self.radius) = (zoom, libm::exp(zoom.value()) as f32);
     }
 
@@ -184,7 +191,7 @@ impl Orbit {
         let before = self.half_size();
         self.zoom(intent.zoom);
         let rate = -intent.zoom_rate * libm::log(self.settings.zoom_step);
-        self.set_zoom(self.zoom.after(dt, rate, self.settings.zoom_feel()));
+        self.set_zoom(self.zoom.after(dt, rate, self.settings.zoom_rules()));
         if self.settings.zoom_to_cursor {
             let metres = intent.cursor * (before - self.half_size());
             self.pan(metres.x, metres.y);
@@ -195,7 +202,7 @@ impl Orbit {
     fn turn_and_follow(&mut self, dt: f64, target: Vec3, intent: &Intent) {
         let (settings, rate) = (&self.settings, intent.look_rate);
         let (yaw_before, course_before) = (self.yaw.angle(), self.pivot.trail());
-        let turned = self.yaw.turned(dt, rate.yaw.to_degrees(), settings.yaw_feel());
+        let turned = self.yaw.turned(dt, rate.yaw.to_degrees(), settings.yaw_rules());
         self.pivot.follow(dt, target, settings, &self.axes, (yaw_before + turned.angle()) * 0.5);
 
         self.idle =
@@ -209,11 +216,11 @@ impl Orbit {
                     Angle::degrees(self.yaw.goal),
                     self.axes.to_local(velocity),
                 );
-                self.yaw.after(dt, turn.to_degrees() / dt, settings.yaw_feel())
+                self.yaw.after(dt, turn.to_degrees() / dt, settings.yaw_rules())
             }
             _ => turned,
         };
-        self.pitch = self.pitch.turned(dt, rate.pitch.to_degrees(), settings.pitch_feel());
+        self.pitch = self.pitch.turned(dt, rate.pitch.to_degrees(), settings.pitch_rules());
     }
 
     /// Where the turn and the following depend on each other.
@@ -235,9 +242,9 @@ impl Orbit {
     fn swing(&mut self, dt: f64, target: Vec3, intent: &Intent) -> (View, [Vec3; 2]) {
         if intent.look != Intent::default().look {
             self.idle = 0.0;
-            self.yaw = self.yaw.nudged(intent.look.yaw.to_degrees(), self.settings.yaw_feel());
+            self.yaw = self.yaw.nudged(intent.look.yaw.to_degrees(), self.settings.yaw_rules());
             self.pitch =
-                self.pitch.nudged(intent.look.pitch.to_degrees(), self.settings.pitch_feel());
+                self.pitch.nudged(intent.look.pitch.to_degrees(), self.settings.pitch_rules());
         }
         let is_zooming =
             intent.zoom != 0.0 || intent.zoom_rate != 0.0 || self.zoom.value() != self.zoom.goal;
@@ -286,7 +293,7 @@ impl Orbit {
     #[inline]
     fn collide(&mut self, dt: f64, [anchor, hinge]: [Vec3; 2], scene: &dyn Scene) {
         if let Some(collision) = &self.settings.collision {
-            self.boom.resolve(dt, collision, anchor, hinge, &mut self.view, scene);
+            self.collision_arm.resolve(dt, collision, anchor, hinge, &mut self.view, scene);
         }
     }
 }
@@ -299,16 +306,79 @@ impl Camera for Orbit {
         let target = context.local_position(0).unwrap_or(self.pivot.target);
         if context.teleported() {
             self.pivot.target = target;
-            self.boom.cut();
+            self.collision_arm.cut();
         }
         let (_, arm) = self.swing(dt, target, context.intent.or_idle());
-        self.view.mount(context, &self.axes, &mut self.winding);
+        self.view.mount(context, &self.axes, &mut self.mount_turn);
         self.collide(dt, arm.map(|point| context.to_world(point)), context.scene);
         self.view
+    }
+
+    fn handle(&mut self, message: CameraMessage<'_>) -> Result<(), MessageError> {
+        match message {
+            CameraMessage::SwapShoulder => self.swap_shoulder(),
+            _ => return Err(MessageError::NotTaken),
+        }
+        Ok(())
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
         self.pivot.target += offset;
         self.pivot.origin += offset;
     }
+}
+
+impl CameraKind for Orbit {
+    type Settings = OrbitSettings;
+
+    fn start(settings: OrbitSettings, _: u64) -> Result<Self, SettingsError> {
+        let center = settings.center;
+        Self::new(settings, center)
+    }
+
+    fn configure(&mut self, _: &OrbitSettings, new: OrbitSettings) -> Checked {
+        self.set_settings(new)
+    }
+
+    fn runs_on(&self, settings: &OrbitSettings) -> bool {
+        self.settings == *settings
+    }
+
+    fn start_here(&self, settings: &mut OrbitSettings, here: &Placement) {
+        here.copy_angles([&mut settings.yaw, &mut settings.pitch]);
+        // An orthographic lens is measured at the radius of the settings.
+        if !settings.lens.is_orthographic() {
+            settings.radius =
+                rounded_copy(settings.radius.into(), self.radius.into()).max(1e-4) as f32;
+        }
+    }
+}
+
+impl Orbit {
+    fn rebuild_after_loading(&mut self) -> Checked {
+        // The radius of any settings has a logarithm well within this.
+        field("zoom", within(&(self.zoom.goal, self.zoom.value()), -40.0, 40.0))?;
+        self.axes = Axes::new(self.settings.up);
+        self.set_zoom(self.zoom);
+        Ok(())
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedOrbit("Orbit") for Orbit {
+        settings: OrbitSettings,
+        axes: Axes,
+        pivot: SavedPivot,
+        pan: Vec3,
+        yaw: SavedAxis,
+        pitch: SavedAxis,
+        zoom: SavedAxis,
+        radius: f32,
+        shoulder: Follower,
+        swapped: bool,
+        idle: f64,
+        boom as collision_arm: SavedCollisionArm,
+        winding as mount_turn: SavedMountTurn,
+        view: View,
+    } then Orbit::rebuild_after_loading;
 }

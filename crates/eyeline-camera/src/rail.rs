@@ -3,8 +3,11 @@ use eyeline_math::{Axes, Decay, Orientation, SettingsError, Up, Validate, Vec3, 
 use serde::{Deserialize, Serialize};
 
 use crate::camera::{accessors, frame_time};
+use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
+use crate::spline::SavedSpline;
 use crate::spline::Spline;
-use crate::view::Winding;
+use crate::view::MountTurn;
+use crate::view::SavedMountTurn;
 use crate::{Camera, Context, Lens, Subject, View};
 
 settings! {
@@ -71,7 +74,7 @@ impl Validate for Travel {
 }
 
 /// A camera on a spline. For an aim with inertia, mount a [`Tracking`](crate::Tracking) camera on it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Rail {
     settings: RailSettings,
     spline: Spline,
@@ -81,7 +84,7 @@ pub struct Rail {
     goal: f64,
     offset: f64,
     angles: Orientation,
-    winding: Winding,
+    mount_turn: MountTurn,
     view: View,
 }
 
@@ -96,7 +99,7 @@ impl Rail {
             goal: 0.0,
             offset: 0.0,
             angles: Orientation::ZERO,
-            winding: Winding::default(),
+            mount_turn: MountTurn::default(),
             view: View::default(),
             settings,
         };
@@ -163,11 +166,64 @@ impl Camera for Rail {
             .facing(axes.to_local(self.target.map_or(direction, |target| target - point)));
         let view =
             View { focus: self.target, ..View::new(point, self.angles, &axes, self.settings.lens) };
-        self.view = view.mounted(context, &axes, &mut self.winding);
+        self.view = view.mounted(context, &axes, &mut self.mount_turn);
         self.view
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
         self.origin += offset;
     }
+}
+
+impl PartSettings for RailSettings {
+    fn up(&self) -> Up {
+        self.up
+    }
+
+    fn common(&mut self) -> Common<'_> {
+        let target = match self.travel {
+            Travel::Speed(_) => Link::optional("target", &mut self.target, Role::Subject),
+            Travel::Nearest { .. } => Link::required("target", &mut self.target, Role::Subject),
+        };
+        Common::of_camera(&mut self.parent, &mut self.lens).with(target)
+    }
+}
+
+impl CameraKind for Rail {
+    type Settings = RailSettings;
+
+    fn start(settings: RailSettings, _: u64) -> Result<Self, SettingsError> {
+        Self::new(settings, None)
+    }
+
+    fn configure(&mut self, _: &RailSettings, new: RailSettings) -> Checked {
+        self.set_settings(new)
+    }
+
+    fn runs_on(&self, settings: &RailSettings) -> bool {
+        self.settings == *settings
+    }
+}
+
+impl Rail {
+    fn rebuild_after_loading(&mut self) -> Checked {
+        let spline = Spline::new(&self.settings.points, self.settings.closed);
+        field("spline", self.spline.check_against(&spline))?;
+        self.spline = spline;
+        Ok(())
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedRail("Rail") for Rail {
+        settings: RailSettings,
+        spline: SavedSpline,
+        origin: Vec3,
+        target: Option<Vec3>,
+        goal: f64,
+        offset: f64,
+        angles: Orientation,
+        winding as mount_turn: SavedMountTurn,
+        view: View,
+    } then Rail::rebuild_after_loading;
 }

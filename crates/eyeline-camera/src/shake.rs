@@ -1,13 +1,15 @@
 use std::f64::consts::TAU;
 
+use eyeline_math::settings::Checked;
 use eyeline_math::{
     Angle, Axes, Decay, Orientation, Random, Scene, SettingsError, Up, Validate, Vec3, settings,
 };
-use serde::{Deserialize, Serialize};
 
 use crate::camera::{accessors, frame_time};
 use crate::collision::keep_clear;
+use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
 use crate::{Camera, Context, Subject, View};
+use crate::{CameraMessage, MessageError};
 
 settings! {
     /// For a [`Shake`].
@@ -37,7 +39,7 @@ settings! {
 /// Hand-held noise and impulses on top of another camera's view.
 ///
 /// It returns a shaken copy and never touches that camera, so nothing leaks into aim or state.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Shake {
     settings: ShakeSettings,
     noise: Random,
@@ -104,6 +106,14 @@ impl Shake {
 }
 
 impl Camera for Shake {
+    fn handle(&mut self, message: CameraMessage<'_>) -> Result<(), MessageError> {
+        match message {
+            CameraMessage::Impulse(strength) => self.impulse(strength),
+            _ => return Err(MessageError::NotTaken),
+        }
+        Ok(())
+    }
+
     fn step(&mut self, dt: f64, context: &Context<'_>) -> View {
         let source =
             context.subjects.first().filter(|source| source.pose.is_valid() && context.allows(dt));
@@ -136,5 +146,43 @@ impl Camera for Shake {
         }
         keep_clear(&mut self.view, steady.position, context.scene);
         self.view
+    }
+}
+
+impl PartSettings for ShakeSettings {
+    fn up(&self) -> Up {
+        self.up
+    }
+
+    fn common(&mut self) -> Common<'_> {
+        Common::default().with(Link::required("camera", &mut self.camera, Role::Camera))
+    }
+}
+
+impl CameraKind for Shake {
+    type Settings = ShakeSettings;
+    const IS_RANDOM: bool = true;
+
+    fn start(settings: ShakeSettings, seed: u64) -> Result<Self, SettingsError> {
+        Self::new(settings, seed)
+    }
+
+    fn configure(&mut self, _: &ShakeSettings, new: ShakeSettings) -> Checked {
+        self.set_settings(new)
+    }
+
+    fn runs_on(&self, settings: &ShakeSettings) -> bool {
+        self.settings == *settings
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedShake("Shake") for Shake {
+        settings: ShakeSettings,
+        noise: Random,
+        directions: Random,
+        phase: f64,
+        ringing: [(f64, f64); 6],
+        view: View,
     }
 }

@@ -1,10 +1,11 @@
 use eyeline_math::Vec3;
 use eyeline_math::glam::DVec3;
-use serde::{Deserialize, Serialize};
+use eyeline_math::saved::check_length;
+use eyeline_math::settings::{Checked, field};
 
 /// A centripetal Catmull-Rom curve, which never loops or overshoots between uneven points,
 /// addressed by distance along it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Spline {
     /// The coefficients of each cubic, constant first. Segment `i` covers parameters `i` to `i + 1`.
     segments: Vec<[DVec3; 4]>,
@@ -43,6 +44,12 @@ impl Spline {
             spline.distances.push(distance);
         }
         spline
+    }
+
+    /// Whether it has the shape of `other`, which was made of the same points.
+    pub fn check_against(&self, other: &Self) -> Checked {
+        field("segments", check_length(self.segments.len(), other.segments.len()))?;
+        field("distances", check_length(self.distances.len(), other.distances.len()))
     }
 
     pub fn length(&self) -> f64 {
@@ -111,5 +118,12 @@ impl Spline {
         let (mark, parameter) =
             turns.chain([(marks - 1, marks as f64 * MARK)]).fold((0, 0.0), nearer);
         self.distance_from_mark(mark, parameter)
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedSpline("Spline") for Spline {
+        segments: Vec<[DVec3; 4]>,
+        distances: Vec<f64>,
     }
 }

@@ -1,8 +1,7 @@
 use eyeline_math::Pose;
-use serde::{Deserialize, Serialize};
 
 /// Smooth motion for something that only moves on fixed ticks, one tick late.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct TickInterpolator {
     previous: Pose,
     latest: Pose,
@@ -26,5 +25,12 @@ impl TickInterpolator {
     #[must_use]
     pub fn sample(&self, fraction: f32) -> Pose {
         self.previous.lerp(self.latest, if fraction > 0.0 { fraction } else { 0.0 })
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedTickInterpolator("TickInterpolator") for TickInterpolator {
+        previous: Pose,
+        latest: Pose,
     }
 }

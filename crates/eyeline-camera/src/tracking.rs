@@ -4,10 +4,10 @@ use eyeline_math::{
     Angle, Axes, Follower, Orientation, Pose, SettingsError, Spring, Up, Validate, Vec2, Vec3,
     is_position, is_time_step, settings, sub_steps,
 };
-use serde::{Deserialize, Serialize};
 
 use crate::camera::{accessors, frame_time};
 use crate::framing::{aim_off_centre, screen_position};
+use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
 
 use crate::{Camera, Context, FramingSettings, Lens, Subject, View};
 
@@ -45,7 +45,7 @@ fn framing_has_perspective(settings: &TrackingSettings) -> Checked {
 }
 
 /// A camera that films something moving independently of it, as a helicopter films a car.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Tracking {
     settings: TrackingSettings,
     axes: Axes,
@@ -284,4 +284,57 @@ impl Camera for Tracking {
         self.subject += offset;
         self.eye.teleport(self.eye.goal() + offset);
     }
+}
+
+impl PartSettings for TrackingSettings {
+    fn up(&self) -> Up {
+        self.up
+    }
+
+    fn common(&mut self) -> Common<'_> {
+        Common {
+            position: Some(&mut self.position),
+            ..Common::of_camera(&mut self.parent, &mut self.lens)
+        }
+        .with(Link::required("target", &mut self.target, Role::Subject))
+    }
+}
+
+impl CameraKind for Tracking {
+    type Settings = TrackingSettings;
+
+    fn start(settings: TrackingSettings, _: u64) -> Result<Self, SettingsError> {
+        let position = settings.position;
+        Self::new(settings, position)
+    }
+
+    fn configure(&mut self, _: &TrackingSettings, new: TrackingSettings) -> Checked {
+        self.set_settings(new)
+    }
+
+    fn runs_on(&self, settings: &TrackingSettings) -> bool {
+        self.settings == *settings
+    }
+}
+
+impl Tracking {
+    fn rebuild_after_loading(&mut self) -> Checked {
+        self.axes = Axes::new(self.settings.up);
+        Ok(())
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedTracking("Tracking") for Tracking {
+        settings: TrackingSettings,
+        axes: Axes,
+        origin: Vec3,
+        eye: Follower,
+        subject: Vec3,
+        sight: Vec3,
+        centred: Orientation,
+        aim: DVec2,
+        velocity: DVec2,
+        view: View,
+    } then Tracking::rebuild_after_loading;
 }

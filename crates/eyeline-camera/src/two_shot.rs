@@ -1,9 +1,11 @@
+use eyeline_math::settings::Checked;
 use eyeline_math::{
     Angle, Axes, Follower, Orientation, SettingsError, Up, Validate, Vec3, settings,
 };
-use serde::{Deserialize, Serialize};
 
 use crate::camera::{accessors, frame_time};
+use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
+use crate::view::SavedMountTurn;
 use crate::{Camera, Context, Lens, Subject, View};
 
 settings! {
@@ -34,12 +36,12 @@ settings! {
 }
 
 /// An over-the-shoulder shot of two people.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct TwoShot {
     settings: TwoShotSettings,
     heads: [Follower; 2],
     line: Orientation,
-    winding: crate::view::Winding,
+    mount_turn: crate::view::MountTurn,
     view: View,
 }
 
@@ -51,9 +53,9 @@ impl TwoShot {
         far: impl Into<Vec3>,
     ) -> Result<Self, SettingsError> {
         settings.validate()?;
-        let (heads, winding) = Default::default();
+        let (heads, mount_turn) = Default::default();
         let mut camera =
-            Self { settings, heads, line: Orientation::ZERO, winding, view: View::default() };
+            Self { settings, heads, line: Orientation::ZERO, mount_turn, view: View::default() };
         camera.teleport(near, far);
         Ok(camera)
     }
@@ -98,7 +100,45 @@ impl Camera for TwoShot {
             self.line.facing(-offset).lerp(self.line.facing(apart - offset), settings.favor);
         let view = View::new(near + axes.to_world(offset), angles, &axes, settings.lens)
             .with_focus(self.heads[1].goal());
-        self.view = view.mounted(context, &axes, &mut self.winding);
+        self.view = view.mounted(context, &axes, &mut self.mount_turn);
         self.view
+    }
+}
+
+impl PartSettings for TwoShotSettings {
+    fn up(&self) -> Up {
+        self.up
+    }
+
+    fn common(&mut self) -> Common<'_> {
+        Common::of_camera(&mut self.parent, &mut self.lens)
+            .with(Link::required("over", &mut self.over, Role::Subject))
+            .with(Link::required("target", &mut self.target, Role::Subject))
+    }
+}
+
+impl CameraKind for TwoShot {
+    type Settings = TwoShotSettings;
+
+    fn start(settings: TwoShotSettings, _: u64) -> Result<Self, SettingsError> {
+        Self::new(settings, Vec3::ZERO, Vec3::ZERO)
+    }
+
+    fn configure(&mut self, _: &TwoShotSettings, new: TwoShotSettings) -> Checked {
+        self.set_settings(new)
+    }
+
+    fn runs_on(&self, settings: &TwoShotSettings) -> bool {
+        self.settings == *settings
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedTwoShot("TwoShot") for TwoShot {
+        settings: TwoShotSettings,
+        heads: [Follower; 2],
+        line: Orientation,
+        winding as mount_turn: SavedMountTurn,
+        view: View,
     }
 }

@@ -1,3 +1,5 @@
+use eyeline_math::saved::check;
+use eyeline_math::settings::field;
 use eyeline_math::{Axes, Basis, Mat4, Orientation, Pose, Vec2, Vec3, quat};
 use serde::{Deserialize, Serialize};
 
@@ -128,9 +130,9 @@ impl View {
 
     /// [`mounted`](Self::mounted) in place.
     #[inline]
-    pub(crate) fn mount(&mut self, context: &Context<'_>, axes: &Axes, winding: &mut Winding) {
+    pub(crate) fn mount(&mut self, context: &Context<'_>, axes: &Axes, mount_turn: &mut MountTurn) {
         if let Some(mount) = &context.mount {
-            *self = self.carried_by(mount.pose, axes, winding);
+            *self = self.carried_by(mount.pose, axes, mount_turn);
         }
     }
 
@@ -139,22 +141,37 @@ impl View {
         mut self,
         context: &Context<'_>,
         axes: &Axes,
-        winding: &mut Winding,
+        mount_turn: &mut MountTurn,
     ) -> Self {
-        self.mount(context, axes, winding);
+        self.mount(context, axes, mount_turn);
         self
     }
 
-    fn carried_by(self, mount: Pose, axes: &Axes, winding: &mut Winding) -> Self {
+    fn carried_by(self, mount: Pose, axes: &Axes, mount_turn: &mut MountTurn) -> Self {
         let basis = self.basis.map(|axis| quat::rotate(mount.rotation, axis));
-        let angles =
-            axes.angles(basis, Orientation { yaw: self.angles.yaw + winding.0.yaw, ..winding.0 });
-        winding.0 = Orientation { yaw: angles.yaw - self.angles.yaw, ..angles };
+        let angles = axes
+            .angles(basis, Orientation { yaw: self.angles.yaw + mount_turn.0.yaw, ..mount_turn.0 });
+        mount_turn.0 = Orientation { yaw: angles.yaw - self.angles.yaw, ..angles };
         let focus = self.focus.map(|focus| mount.to_world(focus));
         Self { position: mount.to_world(self.position), angles, basis, focus, ..self }
     }
 }
 
 /// The yaw that a mount has added so far, and the last roll, which keep world angles unwrapped.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Winding(Orientation);
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct MountTurn(Orientation);
+
+eyeline_math::saved! {
+    struct SavedMountTurn("Winding") for MountTurn [Orientation]
+
+    as they are {
+        View => |view| {
+            check("position", view.position)?;
+            check("angles", view.angles)?;
+            check("basis", view.basis)?;
+            field("lens", view.lens.check_numbers())?;
+            check("focus", view.focus)?;
+            check("collision_radius", view.collision_radius)
+        };
+    }
+}

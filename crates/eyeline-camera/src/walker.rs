@@ -3,9 +3,9 @@ use eyeline_math::{
     Angle, Axes, Decay, Intent, Orientation, Pose, SettingsError, Up, Validate, Vec2, Vec3,
     is_position, is_time_step, quat, settings,
 };
-use serde::{Deserialize, Serialize};
 
 use crate::first_person::on_ground;
+use crate::kind::{Common, Link, PartSettings, Role};
 
 settings! {
     /// For a [`Walker`].
@@ -27,7 +27,7 @@ settings! {
 }
 
 /// A third-person hero: it walks on the ground plane, relative to a camera's heading.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Walker {
     settings: WalkerSettings,
     position: DVec3,
@@ -95,5 +95,28 @@ impl Walker {
             up => quat::about(Axes::new(up).up(), self.facing),
         };
         Pose::new(self.position.as_vec3(), rotation)
+    }
+}
+
+impl PartSettings for WalkerSettings {
+    fn up(&self) -> Up {
+        self.up
+    }
+
+    fn common(&mut self) -> Common<'_> {
+        Common {
+            parent: Some(&mut self.parent),
+            position: Some(&mut self.position),
+            ..Common::default()
+        }
+        .with(Link::optional("camera", &mut self.camera, Role::Heading))
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedWalker("Walker") for Walker {
+        settings: WalkerSettings,
+        position: DVec3,
+        facing: Angle,
     }
 }

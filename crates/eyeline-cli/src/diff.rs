@@ -132,7 +132,7 @@ fn compare((old, new): &Pair) -> (Entry, Option<Stored>, Option<Stored>) {
     entry.renamed_from = old.as_ref().map(Side::name).filter(|name| *name != entry.name);
     let [before, after] = [old, new].map(|side| {
         let side = side.as_ref()?;
-        let parsed = Stored::parse(&side.text);
+        let parsed = Stored::damage(&side.text).map_or_else(|| Stored::parse(&side.text), Err);
         parsed.map_err(|why| entry.problems.push(Problem::new(&side.path, why))).ok()
     });
     entry.state = match (&before, &after) {

@@ -98,6 +98,9 @@ pub fn run(
             Ok(text) => out.write_all(text.as_bytes()).map(|()| Status::Well),
             Err(problem) => Ok(complain(&problem, Status::Wrong)),
         },
+        Command::Bake { out, .. } if replace::is_kept_by_users(&out) => {
+            or_wrong(Err(Problem::new(out, "can't take the model; name a .glb file")))
+        }
         Command::Bake { file, out, character } => {
             let baked =
                 simulator.load(file).and_then(|scenario| scenario.bake(character.as_deref()));

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use eyeline_sim::{Problem, Simulator};
+use eyeline_sim::{Problem, Simulator, has_extension};
 
-use crate::replace::{draft_beside, folder_of};
+use crate::replace::{self, folder_of};
 use crate::{Status, complain};
 
 #[derive(clap::Args)]
@@ -120,15 +120,14 @@ fn scenario_path(path: &Path) -> Result<PathBuf, Problem> {
     {
         return Err(Problem::new(path, "is a folder; name the file to write"));
     }
-    let has_extension = path.extension().is_some_and(|extension| extension == "ron");
-    Ok(if has_extension { path.to_owned() } else { path.with_added_extension("ron") })
+    Ok(if has_extension(path, "ron") { path.to_owned() } else { path.with_added_extension("ron") })
 }
 
 /// The file appears whole or not at all, and never in place of another.
 fn create(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     let write = || -> io::Result<()> {
         fs::create_dir_all(folder_of(path))?;
-        draft_beside(path, bytes)?.persist_noclobber(path).map(drop).map_err(|error| error.error)
+        replace::create(path, bytes)
     };
     write().map_err(|error| match path.symlink_metadata() {
         Ok(_) => Problem::new(path, TAKEN),

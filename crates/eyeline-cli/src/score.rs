@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use eyeline::math::{Up, Vec3};
 use eyeline_metrics::{CameraSample, Comfort, Measure, Naturalness, Observations, Verdict};
-use eyeline_sim::{LooksAlong, Problem, Simulator, Trajectory};
+use eyeline_sim::{LooksAlong, Problem, Simulator, Trajectory, has_extension};
 use serde_json::{Value, json};
 
 use crate::{Status, complain, recording};
@@ -75,8 +75,7 @@ fn read(
         .looks_along
         .as_ref()
         .map(|axis| if axis.starts_with('+') { LooksAlong::PlusZ } else { LooksAlong::MinusZ });
-    let is_named_tum =
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tum"));
+    let is_named_tum = has_extension(path, "tum");
     let path_error = match Trajectory::parse(&text, up, looks_along) {
         Ok(trajectory) if !recording::has_header(&text, &arguments.csv) => {
             let mut comfort = Comfort::new(Vec3::Y);

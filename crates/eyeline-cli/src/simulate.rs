@@ -10,6 +10,7 @@ use eyeline_report::{Entry, Page, State};
 use eyeline_sim::{Found, Problem, Simulator, discover};
 
 use self::check::{Checked, Checker};
+use crate::replace::{is_kept_by_users, remove_abandoned_drafts};
 use crate::report::{self, Report, name_of};
 use crate::terminal::in_parallel;
 use crate::{Status, complain};
@@ -59,7 +60,7 @@ pub fn run(
 ) -> Result<Status, Problem> {
     // `--json scenarios/a.ron` is an easy slip, and would cost the scenario.
     for file in arguments.json.iter().chain(&arguments.junit) {
-        if file.is_dir() || file.extension().is_some_and(|it| it == "ron" || it == "snap") {
+        if file.is_dir() || is_kept_by_users(file) {
             return Err(Problem::new(
                 file,
                 "can't take the results; give the scenarios before the option",
@@ -74,6 +75,7 @@ pub fn run(
     {
         return Err(Problem::new(&arguments.paths[0], "holds no scenario (a .ron file)"));
     }
+    found.scenarios.iter().for_each(|scenario| remove_abandoned_drafts(scenario));
     let report = arguments.report.as_deref().map(Report::start).transpose()?;
     let suite =
         Suite { arguments, checker: Checker { simulator, accept: arguments.accept, report } };

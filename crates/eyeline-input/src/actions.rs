@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use eyeline_math::saved::{check_index, check_length};
+use eyeline_math::settings::{Checked, field, require};
 use serde::{Deserialize, Serialize};
 
 use crate::button::ButtonSet;
@@ -24,7 +26,7 @@ pub enum Edge {
 }
 
 /// An [`Edge`] of one action. [`Controls::action_name`](crate::Controls::action_name) names it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ActionEvent {
     /// When it happened.
@@ -34,7 +36,7 @@ pub struct ActionEvent {
     pub(crate) action: usize,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 struct Layer {
     /// `None` for play, the last layer.
     name: Option<String>,
@@ -42,7 +44,7 @@ struct Layer {
     consumes: Consumes,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Action {
     pub name: String,
     layer: usize,
@@ -50,7 +52,7 @@ pub(crate) struct Action {
     pub state: ActionState,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ActionState {
     /// A bit for each binding that holds it down.
     chords: u64,
@@ -86,7 +88,7 @@ impl Action {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Actions {
     layers: Vec<Layer>,
     pub list: Vec<Action>,
@@ -147,7 +149,7 @@ impl Actions {
         for index in 0..self.list.len() {
             let action = &self.list[index];
             let silenced = action.chords_where(|chord| {
-                self.layers.get(action.layer).is_none_or(|layer| !layer.active)
+                !self.layers[action.layer].active
                     || chord.iter().any(|button| self.is_kept_from(action.layer, *button, down))
             });
             self.let_go(index, silenced, now, false);
@@ -292,4 +294,75 @@ const SLACK: f64 = 1e-9;
 
 fn completes(chord: &[Button], button: Button, down: &ButtonSet) -> bool {
     chord.contains(&button) && chord.iter().all(|part| down.contains(*part))
+}
+
+impl Actions {
+    /// Whether loaded actions are the ones that `settings` declare.
+    pub fn check(&mut self, settings: &ControlSettings) -> Checked {
+        let mut declared = Self::default();
+        declared.configure(settings, 0.0);
+        field("layers", check_length(self.layers.len(), declared.layers.len()))?;
+        field("list", check_length(self.list.len(), declared.list.len()))?;
+        let fits = |is_same| require(is_same, || "does not match the settings".into());
+        for (index, (own, layer)) in self.layers.iter().zip(&declared.layers).enumerate() {
+            field(
+                "layers",
+                field(index, fits(own.name == layer.name && own.consumes == layer.consumes)),
+            )?;
+        }
+        for (index, (own, action)) in self.list.iter().zip(&declared.list).enumerate() {
+            let is_same = (&own.name, own.layer, &own.settings)
+                == (&action.name, action.layer, &action.settings);
+            let holds_only_its_own = own.state.chords & !own.chords_where(|_| true) == 0;
+            field("list", field(index, fits(is_same && holds_only_its_own)))?;
+        }
+        for (index, event) in self.events.iter().enumerate() {
+            field(
+                "events",
+                field(index, field("action", check_index(event.action, self.list.len()))),
+            )?;
+        }
+        self.events.reserve(declared.events.capacity());
+        Ok(())
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedActions("Actions") for Actions {
+        layers: Vec<SavedLayer>,
+        list: Vec<SavedAction>,
+        events: Vec<ActionEvent>,
+    }
+
+    struct SavedLayer("Layer") for Layer {
+        name: Option<String>,
+        active: bool,
+        consumes: Consumes,
+    }
+
+    struct SavedAction("Action") for Action {
+        name: String,
+        layer: usize,
+        settings: ActionSettings,
+        state: SavedActionState,
+    }
+
+    struct SavedActionState("ActionState") for ActionState {
+        chords: u64,
+        toggled: bool,
+        pressed_at: f64,
+        hold_reported: bool,
+        was_double: bool,
+        tapped_at: Option<f64>,
+    }
+
+    stored struct SavedActionEvent("ActionEvent") for ActionEvent {
+        time: f64,
+        edge: Edge,
+        action: usize,
+    }
+
+    as they are {
+        Edge, Consumes => |_| Ok(());
+    }
 }

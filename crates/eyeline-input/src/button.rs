@@ -56,8 +56,8 @@ buttons! {
 
 impl Validate for Button {}
 
-/// The buttons that are down.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+/// The buttons that are down. Saves hold these bits, so a new button goes at the end of the list.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ButtonSet([u64; 4]);
 
 impl ButtonSet {
@@ -71,4 +71,8 @@ impl ButtonSet {
         self.0[button as usize / 64] ^= u64::from(changed) << (button as usize % 64);
         changed
     }
+}
+
+eyeline_math::saved! {
+    struct SavedButtons("ButtonSet") for ButtonSet [[u64; 4]]
 }

@@ -1,19 +1,20 @@
 use eyeline_math::glam::{DVec2, DVec3};
-use eyeline_math::timeline::{Timeline, next_grid_time};
+use eyeline_math::saved::check_index;
+use eyeline_math::settings::{Checked, field, non_negative, within};
+use eyeline_math::timeline::{SavedTimeline, Timeline, next_grid_time};
 use eyeline_math::{Angle, Intent, SettingsError, Turn, TurnRate, Validate, Vec2, is_time_step};
-use serde::{Deserialize, Serialize};
 
-use crate::actions::{Action, Actions};
-use crate::button::ButtonSet;
-use crate::gyro::Gyro;
-use crate::look_stick::LookStick;
+use crate::actions::{Action, Actions, SavedActions};
+use crate::button::{ButtonSet, SavedButtons};
+use crate::gyro::{Gyro, SavedGyro};
+use crate::look_stick::{LookStick, SavedLookStick};
 use crate::{ActionEvent, Button, ControlSettings, Edge, InputEvent};
 
 /// Turns device events into [`Intent`] and actions. Its clock starts at 0.
 ///
 /// Every event counts in exactly one call of [`advance_to`](Self::advance_to), so frames and fixed
 /// ticks neither lose nor double a press or a mouse count.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Controls {
     settings: ControlSettings,
     time: f64,
@@ -160,7 +161,7 @@ impl Controls {
     /// What happened to actions during the last advance, in order.
     #[must_use]
     pub fn action_events(&self) -> &[ActionEvent] {
-        self.actions.events.get(..self.reported).unwrap_or_default()
+        &self.actions.events[..self.reported]
     }
 
     /// The name of the action that an event of the last advance is about.
@@ -195,9 +196,7 @@ impl Controls {
     }
 
     fn forget_reported(&mut self) {
-        // The count may come from a damaged save.
-        let reported = std::mem::take(&mut self.reported).min(self.actions.events.len());
-        self.actions.events.drain(..reported);
+        self.actions.events.drain(..std::mem::take(&mut self.reported));
     }
 
     fn next_event_time(&self) -> f64 {
@@ -309,4 +308,30 @@ impl Controls {
         self.look_stick = LookStick::default();
         self.gyro.release();
     }
+}
+
+impl Controls {
+    fn check_after_loading(&mut self) -> Checked {
+        field("time", non_negative(&self.time))?;
+        field("gyro", self.gyro.check(self.time))?;
+        field("actions", self.actions.check(&self.settings))?;
+        field("reported", check_index(self.reported, self.actions.events.len() + 1))?;
+        field("field_of_view", within(&self.field_of_view, 0.0, 180.0))
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedControls("Controls") for Controls {
+        settings: ControlSettings,
+        time: f64,
+        queue: SavedTimeline<InputEvent>,
+        down: SavedButtons,
+        move_stick: Vec2,
+        look_stick: SavedLookStick,
+        gyro: SavedGyro,
+        actions: SavedActions,
+        reported: usize,
+        field_of_view: Option<Angle>,
+        pending: Intent,
+    } then Controls::check_after_loading;
 }

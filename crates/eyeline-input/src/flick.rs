@@ -1,5 +1,4 @@
 use eyeline_math::{Angle, Vec2, settings};
-use serde::{Deserialize, Serialize};
 
 settings! {
     /// A flick stick: push it to the rim to face that way, and roll it along the rim to keep turning.
@@ -14,7 +13,7 @@ settings! {
 /// A thumb trembling at the threshold must not flick again.
 const RELEASE_SHARE: f64 = 0.85;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Flick {
     /// Where the stick points while it is at the rim.
     pointing: Option<Angle>,
@@ -52,5 +51,13 @@ impl Flick {
         let before = self.remaining(settings);
         self.elapsed += dt;
         before - self.remaining(settings)
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedFlick("Flick") for Flick {
+        pointing: Option<Angle>,
+        size: f64,
+        elapsed: f64,
     }
 }

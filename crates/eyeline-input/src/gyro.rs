@@ -1,4 +1,5 @@
 use eyeline_math::glam::{DVec2, DVec3};
+use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{Validate, settings};
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +46,7 @@ settings! {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Gyro {
     /// `None` until the pad reports, so that a known drift is not taken from a silent sensor.
     reading: Option<DVec3>,
@@ -54,7 +55,7 @@ pub(crate) struct Gyro {
     still: Option<Stillness>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Stillness {
     since: f64,
     first: DVec3,
@@ -78,6 +79,16 @@ impl Gyro {
 
     pub fn release(&mut self) {
         (self.reading, self.still) = (None, None);
+    }
+
+    /// Whether a gyro that was loaded at the time `now` can be as it says.
+    pub fn check(&self, now: f64) -> Checked {
+        let is_possible =
+            self.still.is_none_or(|still| self.reading.is_some() && still.since <= now);
+        field(
+            "still",
+            require(is_possible, || "needs a reading, and must have begun already".into()),
+        )
     }
 
     /// When the pad will have been still for long enough.
@@ -109,5 +120,20 @@ impl Gyro {
             }
         };
         DVec2::new(yaw, rate.x * sign(settings.invert_y)) * settings.sensitivity * (to - from)
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedGyro("Gyro") for Gyro {
+        reading: Option<DVec3>,
+        up: Option<DVec3>,
+        drift: DVec3,
+        still: Option<SavedStillness>,
+    }
+
+    struct SavedStillness("Stillness") for Stillness {
+        since: f64,
+        first: DVec3,
+        turned: DVec3,
     }
 }

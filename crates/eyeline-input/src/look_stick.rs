@@ -1,9 +1,8 @@
 use eyeline_math::glam::DVec2;
 use eyeline_math::settings::Checked;
 use eyeline_math::{Vec2, settings};
-use serde::{Deserialize, Serialize};
 
-use crate::flick::Flick;
+use crate::flick::{Flick, SavedFlick};
 use crate::mouse::sign;
 use crate::{FlickSettings, MoveStickSettings};
 
@@ -57,7 +56,7 @@ impl LookStickSettings {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct LookStick {
     raw: Vec2,
     /// How long it has been at the rim, on the same side.
@@ -113,5 +112,13 @@ impl LookStick {
             -rate.x * (dt + extra) * sign(settings.invert_x),
             rate.y * dt * settings.vertical_scale * sign(settings.invert_y),
         )
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedLookStick("LookStick") for LookStick {
+        raw: Vec2,
+        held: f64,
+        flick: SavedFlick,
     }
 }

@@ -71,7 +71,6 @@ impl Basis {
     /// With `turn` applied to each of its vectors.
     #[must_use]
     #[inline]
-    #[doc(hidden)]
     pub fn map(self, turn: impl Fn(Vec3) -> Vec3) -> Self {
         Self { right: turn(self.right), up: turn(self.up), back: turn(self.back) }
     }

@@ -3,7 +3,6 @@
 use std::f64::consts::LN_2;
 
 use glam::{DVec2, Vec3, Vec4};
-use serde::{Deserialize, Serialize};
 
 use crate::is_position;
 
@@ -83,7 +82,7 @@ impl Decay {
 }
 
 /// A point that trails a goal. It stores its offset, so it arrives even far from the origin.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Follower {
     goal: Vec3,
     offset: Vec3,
@@ -204,5 +203,12 @@ impl Spring {
         let [offset, velocity] =
             self.transition.map(|row| (free.0 * row[0] + free.1 * row[1] + 1e-6) - 1e-6);
         (offset - trail, velocity + goal_speed)
+    }
+}
+
+crate::saved! {
+    stored struct SavedFollower("Follower") for Follower {
+        goal: Vec3,
+        offset: Vec3,
     }
 }

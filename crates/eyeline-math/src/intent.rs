@@ -106,7 +106,6 @@ impl Intent {
 
     /// The displacements alone.
     #[must_use]
-    #[doc(hidden)]
     pub fn displacements(self) -> Self {
         Self {
             look: self.look,
@@ -120,7 +119,6 @@ impl Intent {
     /// The rates alone.
     #[must_use]
     #[inline]
-    #[doc(hidden)]
     pub fn rates(self) -> Self {
         Self { look: Turn::default(), zoom: 0.0, pan: Vec2::ZERO, ..self }
     }

@@ -19,11 +19,16 @@
 mod angle;
 mod axes;
 mod damping;
+#[doc(hidden)]
+pub mod erased;
 mod intent;
 mod orientation;
 mod pose;
 pub mod quat;
 mod random;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "only the eyeline crates use it")]
+pub mod saved;
 mod scene;
 #[doc(hidden)]
 pub mod settings;
@@ -36,17 +41,13 @@ pub mod trig;
 pub use angle::Angle;
 pub use axes::{Axes, Basis, Up};
 pub use damping::{Decay, Follower, Spring};
+#[doc(hidden)]
+pub use damping::{is_time_step, sub_steps};
 pub use glam::{self, Mat4, Quat, Vec2, Vec3};
 pub use intent::{Intent, Turn, TurnRate};
 pub use orientation::Orientation;
-pub use pose::Pose;
-pub use random::Random;
+pub use pose::{Pose, is_position};
+pub use random::{Random, hash_name};
 pub use scene::{Contact, OpenSpace, Scene};
 pub use settings::{SettingsError, Validate};
 pub use shapes::Solid;
-#[doc(hidden)]
-pub use {
-    damping::{is_time_step, sub_steps},
-    pose::is_position,
-    random::hash_name,
-};

@@ -6,7 +6,7 @@ use crate::{Angle, trig};
 
 /// The rotation `second` after `first`; glam writes it `second * first`.
 #[must_use]
-#[inline]
+#[cfg_attr(not(debug_assertions), inline)]
 pub fn mul(second: Quat, first: Quat) -> Quat {
     let (a, b) = (Vec4::from(second), Vec4::from(first));
     let mixed = (a.xyzx() * b.wwwx() + a.yzxy() * b.zxyy()) * Vec4::new(1.0, 1.0, 1.0, -1.0);
@@ -20,7 +20,7 @@ fn cross(a: Vec4, b: Vec4) -> Vec4 {
 
 /// `vector` turned by a unit quaternion.
 #[must_use]
-#[inline]
+#[cfg_attr(not(debug_assertions), inline)]
 pub fn rotate(rotation: Quat, vector: Vec3) -> Vec3 {
     let (turn, vector) = (Vec4::from(rotation), vector.extend(0.0));
     let twice = cross(turn + turn, vector);

@@ -257,9 +257,8 @@ macro_rules! settings {
         }
         $(checked by $check:path)?
     ) => {
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
         $(#[$meta])*
-        #[serde(default, deny_unknown_fields)]
         #[non_exhaustive]
         pub struct $name {
             $(
@@ -275,9 +274,38 @@ macro_rules! settings {
             }
         }
 
+        // serde derives the reading code for a private twin, which is only ever read through
+        // `erased`. It has the same name, since RON checks that.
+        const _: () = {
+            type Public = $name;
+
+            impl<'de> serde::Deserialize<'de> for Public {
+                fn deserialize<D: serde::Deserializer<'de>>(format: D) -> Result<Self, D::Error> {
+                    #[derive(Clone, serde::Deserialize)]
+                    $(#[$meta])*
+                    #[serde(default, deny_unknown_fields)]
+                    struct $name {
+                        $($(#[$field_meta])* $field: $type,)*
+                    }
+
+                    impl Default for $name {
+                        fn default() -> Self {
+                            let Public { $($field,)* } = Public::default();
+                            Self { $($field,)* }
+                        }
+                    }
+
+                    let $name { $($field,)* } = $crate::erased::deserialize(format)?;
+                    Ok(Self { $($field,)* })
+                }
+            }
+        };
+
         impl $name {
             $($crate::settings!(@builder $builder $field $($takes,)? impl Into<$type>);)*
         }
+
+        $crate::saved!(as they are { $name => $crate::Validate::validate; });
 
         impl $crate::Validate for $name {
             fn validate(&self) -> $crate::settings::Checked {

@@ -39,7 +39,6 @@ impl Solid {
     }
 
     /// Its pose, half its size and its radius, for drawing it.
-    #[doc(hidden)]
     #[must_use]
     pub fn shape(&self) -> (Pose, Vec3, f32) {
         (self.pose, self.half_size, self.rounding)

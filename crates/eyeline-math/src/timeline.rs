@@ -2,8 +2,12 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use crate::saved::SavedAs;
+use crate::settings::{field, require};
+use crate::{SettingsError, Validate};
+
 /// Items waiting for their time. Ties keep the order in which they came.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Timeline<T>(VecDeque<(f64, T)>);
 
 impl<T> Default for Timeline<T> {
@@ -41,4 +45,25 @@ impl<T> Timeline<T> {
 #[must_use]
 pub fn next_grid_time(now: f64) -> f64 {
     (libm::floor(now * 480.0 + 1e-3) + 1.0) / 480.0
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Timeline")]
+pub struct SavedTimeline<T>(Vec<(f64, T)>);
+
+impl<T: Clone + Validate> SavedAs<SavedTimeline<T>> for Timeline<T> {
+    fn save(&self) -> SavedTimeline<T> {
+        SavedTimeline(self.0.iter().cloned().collect())
+    }
+
+    fn restore(SavedTimeline(items): SavedTimeline<T>) -> Result<Self, SettingsError> {
+        let (mut timeline, mut latest) = (Self::default(), f64::MIN);
+        for (index, (time, item)) in items.into_iter().enumerate() {
+            let is_in_order = (std::mem::replace(&mut latest, time)..=f64::MAX).contains(&time);
+            let checked = require(is_in_order, || "must have a finite time, in order".into());
+            field(index, checked.and(item.validate()))?;
+            timeline.0.push_back((time, item));
+        }
+        Ok(timeline)
+    }
 }

@@ -2,11 +2,14 @@
 //!
 //! They use only arithmetic that IEEE 754 fixes lane by lane, so the bits are the same on every
 //! target. The polynomials are minimax fits of what a straight line between the ends leaves over.
+//!
+//! Like the busiest functions of `quat`, they are inlined only in release builds. An unoptimised
+//! caller would get an unoptimised copy, which is ten times as slow as a call to this crate's.
 
 use glam::{DVec2, Vec4};
 
 /// The sines of angles from -1 to 1 quarter turns.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline)]
 pub fn sin_quarters(u: Vec4) -> Vec4 {
     let square = u * u;
     let rest = (square * -0.075_167_36 + 0.570_796_3)
@@ -15,7 +18,7 @@ pub fn sin_quarters(u: Vec4) -> Vec4 {
 }
 
 /// The sine and cosine of `degrees.x`, and then of `degrees.y`; exact at every multiple of 90.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline)]
 pub fn sin_cos(degrees: DVec2) -> Vec4 {
     // Adding this rounds to a whole number, with no call.
     const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
@@ -33,7 +36,7 @@ pub fn sin_cos(degrees: DVec2) -> Vec4 {
 }
 
 /// The angles of the finite points (`x`, `y`) from the x axis, from -180 to 180 degrees.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline)]
 pub fn atan2(y: Vec4, x: Vec4) -> Vec4 {
     let (rise, run) = (y.abs(), x.abs());
     let u = rise.min(run) / rise.max(run).max(Vec4::splat(f32::MIN_POSITIVE));

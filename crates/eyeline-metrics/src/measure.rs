@@ -44,7 +44,6 @@ impl std::fmt::Display for Verdict {
 impl Measure {
     /// A figure that is not compared with people.
     #[must_use]
-    #[doc(hidden)]
     pub fn plain(name: &str, unit: &'static str, value: impl Into<Option<f64>>) -> Self {
         Self {
             name: name.to_owned(),
@@ -65,10 +64,15 @@ impl Measure {
 
 /// The value with this `share` of the others below it, interpolated.
 pub(crate) fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
-    let mut sorted: Vec<f64> = values.into_iter().collect();
-    sorted.sort_unstable_by(f64::total_cmp);
-    let place = share * sorted.len().checked_sub(1)? as f64;
-    let (below, above) = (sorted[place as usize], sorted[place.ceil() as usize]);
+    let mut values: Vec<f64> = values.into_iter().collect();
+    let place = share * values.len().checked_sub(1)? as f64;
+    let (_, &mut below, higher) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    let above = higher
+        .iter()
+        .copied()
+        .min_by(f64::total_cmp)
+        .filter(|_| place.fract() > 0.0)
+        .unwrap_or(below);
     Some(below + (above - below) * place.fract())
 }
 

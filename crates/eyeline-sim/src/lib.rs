@@ -1,5 +1,9 @@
 //! A headless simulator: a RON scenario in; a trace, metrics and a snapshot out.
 //!
+//! The folders follow that flow: `read` makes a scenario of files, `plan` resolves its names,
+//! `run` plays it on a stage, `measure` takes its channels and metrics and checks them, `snapshot`
+//! writes them down, and `review` compares two snapshots.
+//!
 //! ```
 //! use eyeline_sim::Simulator;
 //!
@@ -16,40 +20,29 @@
 //! # Ok::<(), eyeline_sim::Problem>(())
 //! ```
 
-mod bake;
-mod channels;
-mod checks;
-mod clearance;
-mod discover;
-mod disk;
-mod format;
-mod observer;
+mod measure;
 mod plan;
-mod playback;
 mod problem;
-mod rates;
+mod read;
 #[doc(hidden)]
 pub mod review;
 mod run;
 mod scenario;
 mod simulator;
 mod snapshot;
-mod suite;
-mod transcript;
-mod tum;
-mod varied;
 
-#[doc(hidden)]
-pub use discover::list_files;
-pub use discover::{Found, discover};
-#[doc(hidden)]
-pub use playback::Playback;
+pub use measure::Outcome;
 pub use problem::Problem;
-pub use scenario::{Outcome, Scenario};
+pub use read::discover::{Found, discover};
+pub use read::tum::{LooksAlong, Trajectory};
+pub use run::Playback;
+pub use scenario::Scenario;
 pub use simulator::Simulator;
 pub use snapshot::Snapshot;
+// These serve the `eyeline` command and `assert_scenarios!`.
 #[doc(hidden)]
-pub use suite::assert_each;
-#[doc(hidden)]
-pub use transcript::Transcript;
-pub use tum::{LooksAlong, Trajectory};
+pub use {
+    read::discover::{has_extension, list_files},
+    read::transcript::Transcript,
+    snapshot::assert_each,
+};

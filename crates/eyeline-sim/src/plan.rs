@@ -2,9 +2,9 @@
 
 mod actor;
 mod clock;
-mod cues;
 mod mover;
 mod played;
+mod schedule;
 
 use std::collections::BTreeMap;
 
@@ -18,11 +18,11 @@ use eyeline_math::{OpenSpace, Quat, SettingsError, Solid};
 
 pub use self::actor::Actor;
 pub use self::clock::Clock;
-pub use self::cues::{Cue, CueKind};
 pub use self::mover::Mover;
 pub use self::played::{Goals, is_listed};
-use crate::channels::Channels;
-use crate::format::{File, Frames, Keyframes, Recorded};
+pub use self::schedule::{Action, Scheduled};
+use crate::measure::columns::Columns;
+use crate::read::format::{File, Frames, Keyframes, Recorded};
 use crate::{Problem, Trajectory};
 
 #[derive(Clone, Debug)]
@@ -34,8 +34,8 @@ pub struct Plan {
     pub head_motion: Vec<(PartId, Keyframes)>,
     pub actors: Vec<(PartId, Actor)>,
     /// In the order in which they happen.
-    pub cues: Vec<Cue>,
-    pub channels: Channels,
+    pub schedule: Vec<Scheduled>,
+    pub columns: Columns,
     pub clock: Clock,
     /// For each frame of its recording.
     pub goals: Vec<Goals>,
@@ -71,9 +71,10 @@ impl Plan {
     ) -> Result<Self, Fault> {
         played::check_names(&file, journal)?;
         let (mut parts, mut movers) = (BTreeMap::new(), Vec::new());
-        let targets = file.targets.iter().map(|(name, target)| ("targets", name, target.source()));
+        let targets =
+            file.targets.iter().map(|(name, target)| ("targets", name, target.moved_by()));
         for (section, name, source) in targets
-            .chain(file.cameras.iter().map(|(name, camera)| ("cameras", name, camera.source())))
+            .chain(file.cameras.iter().map(|(name, camera)| ("cameras", name, camera.moved_by())))
         {
             let (part, mover) =
                 mover::split(source, section == "cameras", read).map_err(|fault| match fault {
@@ -131,29 +132,30 @@ impl Plan {
             }
             actors.push((id, actor));
         }
-        cues::cast(&file, &stage, &mut actors)?;
+        schedule::assign_clips(&file, &stage, &mut actors)?;
         for (id, actor) in actors.iter().filter(|(id, _)| is_present(*id)) {
             stage.animate(*id, actor.posture_at(0.0, &Default::default()))?;
         }
         stage.settle(&OpenSpace);
         let mut lost_state = Vec::new();
         if let Some((journal, recording)) = journal.zip(file.recording.as_ref()) {
-            played::opening_solids(journal).iter().for_each(|entry| stage.perform(entry));
-            lost_state = stage.resume(journal.start(), recording.resume);
+            played::opening_solids(journal).iter().for_each(|entry| entry.give_to(&mut stage));
+            lost_state = journal.start().resume(&mut stage, recording.resume);
         }
-        let (mut cues, mut goals) = (cues::list(&file, &stage, parts, &movers)?, Vec::new());
+        let (mut schedule, mut goals) =
+            (schedule::list(&file, &stage, parts, &movers)?, Vec::new());
         let clock = journal.map(Clock::new).unwrap_or_default();
         if let Some(journal) = journal {
-            (cues, goals) = played::merge(&file, &stage, (journal, &clock), cues);
+            (schedule, goals) = played::merge(&file, &stage, (journal, &clock), schedule);
             if file.has_no_frames() {
                 file.frames = Some(Frames::Recorded(goals.iter().map(|frame| frame.end).collect()));
             }
         }
         Ok(Self {
-            channels: Channels::new(&file, &stage),
+            columns: Columns::new(&file, &stage)?,
             file,
             stage,
-            cues: cues::with_steps(cues, &movers),
+            schedule: schedule::with_path_jumps(schedule, &movers),
             movers,
             head_motion,
             actors,

@@ -14,6 +14,6 @@ pub use self::motion::{Motion, Track};
 pub(crate) use self::replay::Filming;
 pub use self::replay::{Actor, Replay, Shape};
 pub use self::stored::{Metric, Stored};
-pub use crate::channels::fits;
-pub use crate::scenario::as_text;
+pub use crate::measure::names::fits;
+pub use crate::run::as_text;
 pub use crate::snapshot::figure;

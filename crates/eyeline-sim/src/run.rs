@@ -1,6 +1,9 @@
 //! Playing the game's part: one frame at a time, with nothing from later frames.
 
+mod bake;
+mod playback;
 mod recorded;
+mod trace;
 
 use eyeline::Stage;
 use eyeline::input::InputEvent;
@@ -9,7 +12,9 @@ use eyeline::stage::{Command, Part, PartId};
 use eyeline::tracking::GazePose;
 use eyeline_math::{OpenSpace, Vec3};
 
-use crate::plan::{CueKind, Plan, posture_at};
+pub use self::playback::Playback;
+pub use self::trace::as_text;
+use crate::plan::{Action, Plan, posture_at};
 
 /// Gaze samples a second, enough for a saccade's true speed.
 pub const SAMPLE_RATE: u32 = 1000;
@@ -21,7 +26,7 @@ pub struct Run<'a> {
     pub steered: bool,
     /// The scenario's time.
     now: f64,
-    next_cue: usize,
+    next_item: usize,
     next_goals: usize,
     /// How far teleports have put each mover off its path.
     offsets: Vec<Vec3>,
@@ -34,7 +39,7 @@ impl<'a> Run<'a> {
             stage: plan.stage.clone(),
             steered: false,
             now: 0.0,
-            next_cue: 0,
+            next_item: 0,
             next_goals: 0,
             offsets: vec![Vec3::ZERO; plan.movers.len()],
         }
@@ -62,7 +67,7 @@ impl<'a> Run<'a> {
     fn play(&mut self, end: f64, mut advance: impl FnMut(&mut Stage, f64)) {
         self.steered = false;
         loop {
-            let stop = self.give_cues(end);
+            let stop = self.give_scheduled(end);
             self.give_recorded_goals(stop);
             self.give_goals(stop, |_| true);
             advance(&mut self.stage, self.plan.clock.on_stage(stop));
@@ -71,39 +76,41 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// The answer is how far the stage can then go.
-    fn give_cues(&mut self, end: f64) -> f64 {
+    /// Gives the stage what is scheduled before `end`, and returns how far it can then advance.
+    fn give_scheduled(&mut self, end: f64) -> f64 {
         let plan = self.plan;
-        while let Some(cue) = plan.cues.get(self.next_cue).filter(|cue| cue.time < end) {
-            let is_later = cue.time > self.now;
-            match &cue.kind {
-                CueKind::Command(command) => self.push(cue.time, command),
-                CueKind::Step(mover, point) => {
+        while let Some(item) = plan.schedule.get(self.next_item).filter(|item| item.time < end) {
+            let is_later = item.time > self.now;
+            match &item.action {
+                Action::Command(command) => self.push(item.time, command),
+                Action::PathJump(mover, point) => {
                     let name = self.stage.name(plan.movers[*mover].0).to_owned();
                     let jump = Command::Jump(name, *point + self.offsets[*mover]);
-                    self.stage.push_unchecked(plan.clock.on_stage(cue.time), jump);
+                    _ = self.stage.schedule(plan.clock.on_stage(item.time), jump);
                 }
                 // These come in every frame, and would force the recording's rate on any other.
-                CueKind::Between(Entry::Now(
-                    command @ (Command::Input(_) | Command::Intent(_)),
-                )) if is_later => self.push(cue.time, command),
-                CueKind::Between(entry @ Entry::Solids(_)) => self.stage.perform(entry),
-                CueKind::Between(_) | CueKind::Split if is_later => return cue.time,
-                CueKind::Between(entry) => self.perform(entry),
-                CueKind::Split => {}
+                Action::Between(Entry::Now(command @ (Command::Input(_) | Command::Intent(_))))
+                    if is_later =>
+                {
+                    self.push(item.time, command)
+                }
+                Action::Between(entry @ Entry::Solids(_)) => entry.give_to(&mut self.stage),
+                Action::Between(_) | Action::Split if is_later => return item.time,
+                Action::Between(entry) => self.perform(entry),
+                Action::Split => {}
             }
-            self.next_cue += 1;
+            self.next_item += 1;
         }
         end
     }
 
     fn push(&mut self, time: f64, command: &Command) {
         self.note(time, command);
-        self.stage.push_unchecked(self.plan.clock.on_stage(time), command.clone());
+        _ = self.stage.schedule(self.plan.clock.on_stage(time), command.clone());
     }
 
     fn perform(&mut self, entry: &Entry) {
-        self.stage.perform(entry);
+        entry.give_to(&mut self.stage);
         self.steered |= matches!(entry, Entry::Settle(_));
         let Entry::Now(command) = entry else { return };
         self.note(self.now, command);
@@ -125,7 +132,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// The stage refuses only those for a part that is absent.
+    /// Says where the scripted parts will be at `end`. A part that is absent refuses, which is fine.
     fn give_goals(&mut self, end: f64, is_chosen: impl Fn(PartId) -> bool) {
         let plan = self.plan;
         for ((id, mover), offset) in plan.movers.iter().zip(&self.offsets) {

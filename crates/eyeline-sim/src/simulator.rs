@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eyeline::journal::Journal;
-use eyeline::settings::{self, Document, LoadError};
+use eyeline::settings::{self, Document, FileError};
 use eyeline::stage::CameraKinds;
 use eyeline_gltf::Model;
 use eyeline_math::SettingsError;
 
-use crate::checks::Check;
-use crate::format::{File, Recorded, VERSION, check_version};
+use crate::measure::checks::Check;
 use crate::plan::{Fault, Plan};
+use crate::read::disk;
+use crate::read::format::{File, Recorded, check_version};
 use crate::snapshot::fingerprint;
-use crate::{Problem, Scenario, Trajectory, disk};
+use crate::{Problem, Scenario, Trajectory};
 
 type Files = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 
@@ -35,8 +36,9 @@ pub(crate) fn beside(path: &Path, name: &str) -> PathBuf {
     path.with_file_name("").join(name.replace('\\', "/"))
 }
 
-fn may_be_newer(text: &str) -> bool {
-    text.split("version").skip(1).any(|after| !after.starts_with(&format!(": {VERSION},")))
+/// A model's bytes for its fingerprint. git may give a `.gltf` other line endings on another system.
+fn without_line_endings(model: Vec<u8>) -> Vec<u8> {
+    if model.starts_with(b"glTF") { model } else { settings::decode(&model).into() }
 }
 
 impl Default for Simulator {
@@ -63,13 +65,11 @@ impl Simulator {
     }
 
     /// The bytes of a file, from wherever it reads.
-    #[doc(hidden)]
     pub fn read_bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
         (self.files)(path)
     }
 
     /// The text of a file, in any common encoding.
-    #[doc(hidden)]
     pub fn read(&self, path: impl AsRef<Path>) -> Result<String, Problem> {
         let bytes = (self.files)(path.as_ref())
             .map_err(|error| Problem::new(path, format!("can't be read: {error}")))?;
@@ -99,20 +99,14 @@ impl Simulator {
         let path = path.as_ref();
         disk::check_size(text.len() as u64, disk::LARGEST_RON)
             .map_err(|error| Problem::new(path, error))?;
-        let document = Document::new(path, text, &mut |path| self.read_bytes(path))?;
-        let text = document.text();
-        let blame = |error| Problem::from(document.blame(error));
-        let here = |error: SettingsError| blame(LoadError::from_settings(text, &error));
-        let file: File = settings::from_str(text).map_err(|error| {
+        let document = Document::load(path, text, &mut |path| self.read_bytes(path))?;
+        let here = |error: SettingsError| Problem::from(document.blame(&error));
+        let file: File = document.read().map_err(|error: FileError| {
             // A newer file is likely to have fields that are unknown here, and those are not the cause.
-            // Finding its version reads it all again, so a refusal is quicker without that.
-            let version = settings::children(if may_be_newer(text) { text } else { "" })
-                .into_iter()
-                .find(|child| child.key.as_deref() == Some("version"));
-            let too_new =
-                version.and_then(|version| check_version(version.text.parse().ok()?).err());
-            too_new.map_or_else(|| blame(error), here)
+            let version = document.root().get(&["version"]).and_then(|it| it.text().parse().ok());
+            version.and_then(|it| check_version(it).err()).map_or_else(|| error.into(), here)
         })?;
+
         let in_file = |problem: Problem| {
             SettingsError::new(format!("({}) {}", problem.path.display(), problem.message))
                 .within("file")
@@ -121,7 +115,9 @@ impl Simulator {
         let note = |bytes: &[u8]| files.set(Some(fingerprint(files.get().unwrap_or(0), bytes)));
         let model = |file: &str| {
             let path = beside(path, file);
-            self.read_bytes(&path).iter().for_each(|bytes| note(bytes));
+            if let Ok(bytes) = self.read_bytes(&path) {
+                note(&without_line_endings(bytes));
+            }
             self.model(path).map_err(in_file)
         };
         let read = |recorded: &Recorded| {

@@ -2,15 +2,17 @@
 
 mod header;
 mod metrics;
+mod suite;
 mod table;
 
 use std::fmt::Write;
 
 pub(crate) use self::header::fingerprint;
 pub use self::metrics::figure;
+pub use self::suite::assert_each;
 pub(crate) use self::table::Table;
 use crate::Scenario;
-use crate::observer::Figures;
+use crate::measure::figures::Figures;
 
 /// The first words of a snapshot, and the version of its format.
 pub(crate) const TITLE: &str = "eyeline snapshot";
@@ -67,22 +69,21 @@ impl Snapshot {
         }
     }
 
-    /// Whether the text of a `.snap` file records this motion. A newer format is an error.
+    /// Whether the text of a `.snap` file records this motion. A newer format is an error, and so
+    /// is a file that is empty or has merge conflict markers.
     pub fn matches(&self, stored: &str) -> Result<bool, String> {
+        damage(stored).map_or(Ok(()), Err)?;
         check_version(stored).map(|()| split(stored).1.trim() == self.body.trim())
     }
 
     /// The text of its `.snap` file. What else insta put in the header of the `stored` one is kept.
     #[must_use]
     pub fn to_file(&self, stored: Option<&str>) -> String {
-        let kept = |key: &str| -> String {
-            stored
-                .map_or("", |stored| split(stored).0)
-                .lines()
-                .filter(|line| line.starts_with(key))
-                .map(|line| format!("{line}\n"))
-                .collect()
-        };
+        let header = stored.map_or("", |stored| split(stored).0);
+        let kept = |key: &str| header.lines().find(|line| line.starts_with(key));
+        // cargo-insta takes a file for one of its own only if the header starts with a `source`.
+        let source = kept("source:").unwrap_or("source: eyeline");
+        let input = kept("input_file:").map_or(String::new(), |line| format!("{line}\n"));
         let quoted = |line: &String| {
             format!("  - \"{}\"\n", line.replace('\\', "\\\\").replace('"', "\\\""))
         };
@@ -91,8 +92,28 @@ impl Snapshot {
         } else {
             "\n".to_owned() + &self.settings.iter().map(quoted).collect::<String>()
         };
-        format!("---\n{}info:{info}{}---\n{}", kept("source:"), kept("input_file:"), self.body)
+        format!("---\n{source}\ninfo:{info}{input}---\n{}", self.body)
     }
+}
+
+/// What is wrong with a file that is not a whole snapshot of any version.
+pub(crate) fn damage(file: &str) -> Option<String> {
+    // The heading of a character's metrics starts with its name, which can be any text.
+    let is_marker = |line: &str| {
+        let first_word = line.split(' ').next().unwrap_or_default();
+        ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].contains(&first_word)
+            && !line.contains(" metrics ")
+    };
+    let cause = if let Some(index) = file.lines().position(is_marker) {
+        format!("has a merge conflict marker on line {}", index + 1)
+    } else if file.trim().is_empty() {
+        "is empty".into()
+    } else if !split(file).1.trim_start().starts_with(TITLE) {
+        format!("has no line `{TITLE}` after its header, so it is cut short or is not a snapshot")
+    } else {
+        return None;
+    };
+    Some(format!("{cause}; `simulate --accept` writes it anew"))
 }
 
 pub(crate) fn check_version(file: &str) -> Result<(), String> {

@@ -17,6 +17,8 @@ fn every_fault_is_named_and_a_windows_snapshot_passes() {
     let snapshot = Simulator::default().parse("", &still(1)).unwrap().run().snapshot.to_file(None);
     for (name, scenario, snapshot) in [
         ("changed", still(3), snapshot.clone()),
+        ("conflicted", still(1), snapshot.replace("info:", "=======\ninfo:")),
+        ("crlf", still(1), snapshot.replace('\n', "\r\n")),
         ("newer", still(1), snapshot.replace("snapshot 1", "snapshot 2")),
         ("other", still(4), snapshot.clone()),
         ("windows", still(1), format!("\u{feff}{}", snapshot.replace('\n', "\r\n"))),
@@ -33,8 +35,8 @@ fn every_fault_is_named_and_a_windows_snapshot_passes() {
         });
     }));
     let message = panic.unwrap_err().downcast::<String>().unwrap();
-    assert_eq!(asked.into_inner(), ["changed", "other"]);
-    for part in ["+2.000 m", "upgrade eyeline", "+3.000 m"] {
+    assert_eq!(asked.into_inner(), ["changed", "crlf", "other"]);
+    for part in ["+2.000 m", "merge conflict marker", "upgrade eyeline", "+3.000 m"] {
         assert!(message.contains(part), "{message}");
     }
 }

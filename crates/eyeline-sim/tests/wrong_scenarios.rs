@@ -26,6 +26,34 @@ fn mistakes_name_their_place_and_cause() {
     let cases = [
         (r#"cameras: {"a": Orbit(raduis: 4)}"#, "raduis", "did you mean `radius`?"),
         (r#"cameras: {"a": Orbti()}"#, "Orbti", "did you mean `Orbit`?"),
+        (
+            r#"targets: {"hero": Fixed()}, cameras: {"a": Orbit(target: "zzz")}"#,
+            r#""zzz""#,
+            "the choices are `hero`\n",
+        ),
+        (
+            r#"targets: {"t": Fixed()}, cameras: {"a": Shake(camera: "zzz"), "b": Orbit()}"#,
+            r#""zzz""#,
+            "the choices are `b`\n",
+        ),
+        (
+            r#"targets: {"t": Fixed()}, characters: {"a": ()}, events: [(0, Glance("a", "zzz"))]"#,
+            r#""zzz""#,
+            "the choices are `t`\n",
+        ),
+        (
+            r#"cameras: {"a": Orbit()}, events: [(0, Tell("a", Wave))]"#,
+            r#""a""#,
+            "not a camera that takes messages",
+        ),
+        (r#"cameras: {"a": Walker()}"#, "Walker", "is not known here"),
+        (r#"frames: Jitter(min: 0.000001, max: 0.000002)"#, "0.000001", "100000 frames a second"),
+        (r#"frames: Listed(seconds: [0.1, 0.000002])"#, "0.000002", "100000 frames a second"),
+        (
+            r#"expect: [At(time: 0, value: "a")]"#,
+            r#"At(time: 0, value: "a")"#,
+            "needs `min` or `max`, or else `is`",
+        ),
         (r#"events: [(0, Press(W))]"#, "W", "did you mean `KeyW`?"),
         (
             r#"targets: {"héro": Fixed()}, cameras: {"a": Orbit(target: "hero")}"#,
@@ -157,6 +185,11 @@ fn no_prefix_of_a_scenario_panics() {
 fn an_expectation_that_is_not_met_or_finds_nothing_fails() {
     let cases = [
         (r#"At(time: 0.25, value: "a.x", is: 0.3)"#, "a.x is 0.25 at 0.25 s"),
+        (r#"At(time: 0.25, value: "a.x", min: 0.3, max: 1)"#, "0.25 s, expected from 0.3 to 1"),
+        (
+            r#"At(time: 0.25, value: "a.x", max: 0.3), At(time: 0.45, value: "a.x", max: 0.3)"#,
+            "a.x is 0.45 at",
+        ),
         (r#"Always(value: "a.*", max: 0.5)"#, "a.x is 1 at 1 s"),
         (r#"Eventually(value: "a.x", min: 0.9, to: 0.5)"#, "its nearest is 0.5"),
         (r#"Share(value: "a.x", min: 0.75, at_least: 0.5)"#, "for 0.300 of the time"),
@@ -181,4 +214,17 @@ fn an_expectation_that_is_not_met_or_finds_nothing_fails() {
             outcome.failures
         );
     }
+}
+
+#[test]
+fn a_model_has_one_fingerprint_whatever_its_line_endings() {
+    let header = |model: String| {
+        let simulator = Simulator::default().with_files(move |_| Ok(model.clone().into()));
+        let text = r#"(duration: 0.1, characters: {"a": (rig: (file: "a.gltf"))})"#;
+        simulator.parse("a.ron", text).unwrap().run().snapshot.settings.remove(0)
+    };
+    let model = r#"{"asset": {"version": "2.0"}, "skins": [{"joints": [0, 1]}],
+"nodes": [{"name": "Hips", "children": [1]}, {"name": "Head", "translation": [0, 1.5, 0]}]}"#;
+    assert_eq!(header(model.replace('\n', "\r\n")), header(model.into()));
+    assert_ne!(header(model.replace("1.5", "1.6")), header(model.into()));
 }

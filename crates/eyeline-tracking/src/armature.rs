@@ -217,7 +217,6 @@ impl Armature {
     }
 
     /// The head's own axis that is nearest to the model's facing at rest, and how far off that is.
-    #[doc(hidden)]
     #[must_use]
     pub fn head_axis(&self) -> (Vec3, Angle) {
         let forward = self.chain.last().map_or(self.facing, |head| head.axes.forward);

@@ -3,24 +3,23 @@
 mod choice;
 mod conversation;
 mod explore;
-mod watch;
+mod visibility;
 
 use eyeline_math::glam::DVec2;
 use eyeline_math::{Orientation, Random, Vec2, Vec3, quat};
-use serde::{Deserialize, Serialize};
 
-use self::choice::Choice;
+use self::choice::{Choice, SavedChoice};
 pub use self::conversation::Conversation;
-use self::conversation::Talk;
-use self::explore::Explorer;
-use self::watch::Watch;
+use self::conversation::{ConversationRhythm, SavedConversationRhythm};
+use self::explore::{Explorer, SavedExplorer};
+use self::visibility::{SavedVisibility, Visibility};
 use crate::body::{Body, level, yaw_pitch};
-use crate::due::Due;
-use crate::span::Span;
+use crate::deadline::{Deadline, SavedDeadline};
+use crate::frame::Frame;
 use crate::{Effort, Idle, Lost};
 
 /// What head and eyes are asked to do.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Focus {
     Rest,
     /// Keep this aim relative to the body.
@@ -41,7 +40,7 @@ pub(crate) enum Focus {
     },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Aim {
     /// Degrees of yaw and pitch on the torso.
     pub bearing: DVec2,
@@ -51,15 +50,15 @@ pub(crate) struct Aim {
 
 impl Aim {
     #[inline(always)]
-    pub fn along(sight: Vec3, body: &Body, span: &Span<'_>) -> Self {
-        Self::on_torso(quat::unrotate(body.torso, sight), span)
+    pub fn along(sight: Vec3, body: &Body, frame: &Frame<'_>) -> Self {
+        Self::on_torso(quat::unrotate(body.torso, sight), frame)
     }
 
     #[inline(always)]
-    fn on_torso(sight: Vec3, span: &Span<'_>) -> Self {
+    fn on_torso(sight: Vec3, frame: &Frame<'_>) -> Self {
         Self {
             bearing: yaw_pitch(Orientation::ZERO.facing(sight)),
-            nearness: sight.length().max(span.settings.eyes.near_limit).recip().into(),
+            nearness: sight.length().max(frame.settings.eyes.near_limit).recip().into(),
         }
     }
 }
@@ -70,14 +69,14 @@ const IDLE_DISTANCE: f32 = 4.0;
 impl Focus {
     /// `None` if its target is gone.
     #[inline(always)]
-    pub fn aim(&self, span: &Span<'_>, body: &Body, time: f64) -> Option<Aim> {
+    pub fn aim(&self, frame: &Frame<'_>, body: &Body, time: f64) -> Option<Aim> {
         Some(match *self {
             Self::Rest => Aim { bearing: yaw_pitch(body.clip), nearness: 0.0 },
             Self::Hold { bearing, nearness } => {
                 Aim { bearing: bearing.into(), nearness: nearness.into() }
             }
             Self::On { id, beside, .. } => {
-                let aim = Aim::along(span.position(id, time)? - body.eyes, body, span);
+                let aim = Aim::along(frame.position(id, time)? - body.eyes, body, frame);
                 Aim { bearing: aim.bearing + beside.as_dvec2(), ..aim }
             }
             Self::Around { bearing, .. } => {
@@ -110,26 +109,26 @@ pub(crate) enum Cause {
 }
 
 /// A target that is attended to.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Attended {
     id: u64,
     /// The last way to it, on the torso, that could be trusted.
     sight: Vec3,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Attention {
     pub focus: Focus,
     attended: Option<Attended>,
     /// A glance, the game's focus and the character's own choice; the first one seen wins.
-    watches: [Option<Watch>; 3],
+    watches: [Option<Visibility>; 3],
     effort: Effort,
-    glance_ends: Due,
-    /// Something outside has changed, so the next thought is due at once.
-    prompted: bool,
+    glance_ends: Deadline,
+    /// Something outside has changed, so the next decision is due at once.
+    must_decide: bool,
     random: Random,
     choice: Choice,
-    talk: Talk,
+    talk: ConversationRhythm,
     explorer: Explorer,
 }
 
@@ -144,11 +143,11 @@ impl Attention {
             attended: None,
             watches: [None; 3],
             effort: Effort::Usual,
-            glance_ends: Due::NEVER,
-            prompted: true,
+            glance_ends: Deadline::NEVER,
+            must_decide: true,
             random: Random::new(seed, "glance"),
             choice: Choice::new(seed),
-            talk: Talk::new(seed),
+            talk: ConversationRhythm::new(seed),
             explorer: Explorer::new(seed),
         }
     }
@@ -165,63 +164,64 @@ impl Attention {
         self.watches[GLANCE].map(|watch| watch.id)
     }
 
-    pub fn prompt(&mut self) {
-        self.prompted = true;
+    pub fn decide_again(&mut self) {
+        self.must_decide = true;
     }
 
     /// Takes what the game asks for in this update.
     #[inline]
-    pub fn ask(&mut self, focus: Option<u64>, effort: Effort, span: &Span<'_>) {
+    pub fn ask(&mut self, focus: Option<u64>, effort: Effort, frame: &Frame<'_>) {
         if self.watches[ASKED].map(|watch| watch.id) != focus {
-            self.watches[ASKED] = focus.map(Watch::new);
-            self.prompted = true;
+            self.watches[ASKED] = focus.map(Visibility::new);
+            self.must_decide = true;
         }
-        self.prompted |= std::mem::replace(&mut self.effort, effort) != effort;
-        self.prompted |=
-            !self.choice.next.is_planned() && self.has_own_interests(span) && !self.is_directed();
+        self.must_decide |= std::mem::replace(&mut self.effort, effort) != effort;
+        self.must_decide |=
+            !self.choice.next.is_planned() && self.has_own_interests(frame) && !self.is_directed();
     }
 
     pub fn glance(&mut self, id: u64, now: f64, reaction_time: f64) {
-        self.watches[GLANCE] = Some(Watch::new(id));
-        self.glance_ends = Due(now + reaction_time + 0.7 * self.random.factor(0.15));
-        self.prompted = true;
+        self.watches[GLANCE] = Some(Visibility::new(id));
+        self.glance_ends = Deadline(now + reaction_time + 0.7 * self.random.factor(0.15));
+        self.must_decide = true;
     }
 
     pub fn converse(&mut self, role: Option<Conversation>) {
-        self.prompted |= self.talk.set_role(role);
+        self.must_decide |= self.talk.set_role(role);
     }
 
-    fn has_own_interests(&self, span: &Span<'_>) -> bool {
+    fn has_own_interests(&self, frame: &Frame<'_>) -> bool {
         let asked = self.watches[ASKED].map(|watch| watch.id);
-        span.targets
+        frame
+            .targets
             .iter()
             .any(|tracked| tracked.target.interest > 0.0 && Some(tracked.target.id) != asked)
     }
 
     fn is_directed(&self) -> bool {
-        self.watches[..CHOSEN].iter().flatten().any(Watch::is_seen)
+        self.watches[..CHOSEN].iter().flatten().any(Visibility::is_seen)
     }
 
     /// When it next has something planned.
     #[inline]
-    pub fn next_time(&self, now: f64) -> Due {
-        if self.prompted {
-            return Due(now);
+    pub fn next_time(&self, now: f64) -> Deadline {
+        if self.must_decide {
+            return Deadline(now);
         }
         let forgetting = self.watches.iter().flatten().map(|watch| watch.forgets_at);
         let planned = [self.choice.next, self.talk.next(), self.explorer.next];
-        planned.into_iter().chain(forgetting).fold(self.glance_ends, Due::or_earlier)
+        planned.into_iter().chain(forgetting).fold(self.glance_ends, Deadline::or_earlier)
     }
 
     /// Whether a watched target has come into or gone out of sight by `time`.
     #[inline]
-    pub fn sight_has_changed(&self, span: &Span<'_>, time: f64) -> bool {
-        self.watches.iter().flatten().any(|watch| watch.has_changed(span, time))
+    pub fn sight_has_changed(&self, frame: &Frame<'_>, time: f64) -> bool {
+        self.watches.iter().flatten().any(|watch| watch.has_changed(frame, time))
     }
 
     /// The first instant up to `until` at which a watched target comes into or goes out of sight.
-    pub fn sight_changes_at(&self, span: &Span<'_>, now: f64, until: f64) -> Option<f64> {
-        let changed = |time| self.sight_has_changed(span, time);
+    pub fn sight_changes_at(&self, frame: &Frame<'_>, now: f64, until: f64) -> Option<f64> {
+        let changed = |time| self.sight_has_changed(frame, time);
         if !changed(until) {
             return None;
         }
@@ -237,8 +237,8 @@ impl Attention {
     }
 
     /// Decides afresh, and says why if the focus changed.
-    pub fn think(&mut self, span: &Span<'_>, now: f64) -> Option<Cause> {
-        let was_prompted = std::mem::take(&mut self.prompted);
+    pub fn decide(&mut self, frame: &Frame<'_>, now: f64) -> Option<Cause> {
+        let was_asked = std::mem::take(&mut self.must_decide);
         if self.glance_ends.take(now) {
             self.watches[GLANCE] = None;
         }
@@ -246,52 +246,52 @@ impl Attention {
             .watches
             .iter_mut()
             .flatten()
-            .fold(false, |changed, watch| watch.update(span, now) | changed);
-        if self.is_directed() || !self.has_own_interests(span) {
-            (self.watches[CHOSEN], self.choice.next) = (None, Due::NEVER);
+            .fold(false, |changed, watch| watch.update(frame, now) | changed);
+        if self.is_directed() || !self.has_own_interests(frame) {
+            (self.watches[CHOSEN], self.choice.next) = (None, Deadline::NEVER);
         } else if !self.choice.next.is_planned()
             || self.choice.next.has_come(now)
             || self.watches[CHOSEN].is_some_and(|watch| !watch.is_seen())
         {
-            self.watches[CHOSEN] = self.choice.choose(span, now, self.watches[CHOSEN]);
+            self.watches[CHOSEN] = self.choice.choose(frame, now, self.watches[CHOSEN]);
         }
 
-        let body = span.body(now);
+        let body = frame.body(now);
         let winner =
-            (0..3).find_map(|slot| Some((slot, self.watches[slot].filter(Watch::is_seen)?)));
+            (0..3).find_map(|slot| Some((slot, self.watches[slot].filter(Visibility::is_seen)?)));
         let focus = match winner {
-            Some((slot, watch)) => self.attend(slot, watch, span, &body, now),
-            None => self.let_go(span, &body, now),
+            Some((slot, watch)) => self.attend(slot, watch, frame, &body, now),
+            None => self.let_go(frame, &body, now),
         };
         if !matches!(focus, Focus::Around { .. }) {
-            self.explorer.next = Due::NEVER;
+            self.explorer.next = Deadline::NEVER;
         }
-        let cause = if was_prompted || sight_changed { Cause::Surprise } else { Cause::OwnWill };
+        let cause = if was_asked || sight_changed { Cause::Surprise } else { Cause::OwnWill };
         (std::mem::replace(&mut self.focus, focus) != focus).then_some(cause)
     }
 
     fn attend(
         &mut self,
         slot: usize,
-        watch: Watch,
-        span: &Span<'_>,
+        watch: Visibility,
+        frame: &Frame<'_>,
         body: &Body,
         now: f64,
     ) -> Focus {
         let id = watch.id;
         let earlier = self.attended.filter(|attended| attended.id == id);
         let mut aim =
-            Aim::along(span.position(id, now).unwrap_or(body.eyes) - body.eyes, body, span);
+            Aim::along(frame.position(id, now).unwrap_or(body.eyes) - body.eyes, body, frame);
         if watch.is_near() {
             // Only a target caught at the very edge of the near limit has a direction worth keeping.
-            let at_edge = span
+            let at_edge = frame
                 .position(id, now)
-                .is_some_and(|at| at.distance(body.eyes) > 0.9 * span.settings.eyes.near_limit);
+                .is_some_and(|at| at.distance(body.eyes) > 0.9 * frame.settings.eyes.near_limit);
             aim.bearing = match self.focus {
                 Focus::Hold { bearing, .. } => bearing.into(),
                 _ if at_edge => aim.bearing,
                 _ => earlier
-                    .map_or(DVec2::ZERO, |attended| Aim::on_torso(attended.sight, span).bearing),
+                    .map_or(DVec2::ZERO, |attended| Aim::on_torso(attended.sight, frame).bearing),
             };
         }
         self.attended =
@@ -303,7 +303,7 @@ impl Attention {
             _ if watch.is_near() => Focus::hold(aim),
             GLANCE => Focus::On { id, beside: Vec2::ZERO, effort: Effort::EyesOnly },
             _ => {
-                let beside = self.talk.beside(span, now, aim.nearness);
+                let beside = self.talk.beside(frame, now, aim.nearness);
                 Focus::On {
                     id,
                     beside,
@@ -313,27 +313,27 @@ impl Attention {
         }
     }
 
-    fn let_go(&mut self, span: &Span<'_>, body: &Body, now: f64) -> Focus {
+    fn let_go(&mut self, frame: &Frame<'_>, body: &Body, now: f64) -> Focus {
         let lost = self.attended.take();
         self.talk.pause();
-        let still_wanted = self.watches[ASKED].is_some() || self.has_own_interests(span);
-        if span.settings.lost == Lost::Hold && still_wanted {
+        let still_wanted = self.watches[ASKED].is_some() || self.has_own_interests(frame);
+        if frame.settings.lost == Lost::Hold && still_wanted {
             match (self.focus, lost) {
                 (Focus::Hold { .. }, _) => return self.focus,
                 (_, Some(Attended { id, sight })) => {
                     // One that walked out of sight is at the edge now; one that vanished is not.
-                    let margin = span.settings.hysteresis.to_degrees() + 0.5;
+                    let margin = frame.settings.hysteresis.to_degrees() + 0.5;
                     let last =
-                        span.position(id, now).map(|at| Aim::along(at - body.eyes, body, span));
+                        frame.position(id, now).map(|at| Aim::along(at - body.eyes, body, frame));
                     return Focus::hold(
-                        last.filter(|last| span.settings.vision.spans(last.bearing, margin))
-                            .unwrap_or(Aim::on_torso(sight, span)),
+                        last.filter(|last| frame.settings.vision.spans(last.bearing, margin))
+                            .unwrap_or(Aim::on_torso(sight, frame)),
                     );
                 }
                 _ => {}
             }
         }
-        match (span.settings.idle, self.focus) {
+        match (frame.settings.idle, self.focus) {
             (Idle::Rest, _) => Focus::Rest,
             (Idle::Explore, around @ Focus::Around { .. })
                 if self.explorer.next.is_planned() && !self.explorer.next.has_come(now) =>
@@ -341,23 +341,59 @@ impl Attention {
                 around
             }
             (Idle::Explore, Focus::Around { bearing, .. }) => {
-                self.explorer.wander(span, now, bearing.into())
+                self.explorer.wander(frame, now, bearing.into())
             }
             (Idle::Explore, _) => self.explorer.wander(
-                span,
+                frame,
                 now,
-                lost.map_or(DVec2::ZERO, |lost| Aim::on_torso(lost.sight, span).bearing),
+                lost.map_or(DVec2::ZERO, |lost| Aim::on_torso(lost.sight, frame).bearing),
             ),
         }
     }
 
-    /// Notes where the attended target is, in case it vanishes before the next thought.
+    /// Notes where the attended target is, in case it vanishes before the next decision.
     #[inline]
-    pub fn remember(&mut self, span: &Span<'_>) {
+    pub fn remember(&mut self, frame: &Frame<'_>) {
         if let (Some(attended), Focus::On { id, .. }) = (&mut self.attended, self.focus)
-            && let Some(position) = span.position(id, span.end)
+            && let Some(position) = frame.position(id, frame.end)
         {
-            attended.sight = quat::unrotate(span.after.torso, position - span.after.eyes);
+            attended.sight = quat::unrotate(frame.after.torso, position - frame.after.eyes);
         }
+    }
+}
+
+eyeline_math::saved! {
+    enum SavedFocus("Focus") for Focus {
+        Rest,
+        Hold { bearing: Vec2, nearness: f32 },
+        On { id: u64, beside: Vec2, effort: Effort },
+        Around { bearing: Vec2, seconds: f64 },
+    }
+
+    struct SavedAim("Aim") for Aim {
+        bearing: DVec2,
+        nearness: f64,
+    }
+
+    struct SavedAttended("Attended") for Attended {
+        id: u64,
+        sight: Vec3,
+    }
+
+    struct SavedAttention("Attention") for Attention {
+        focus: SavedFocus,
+        attended: Option<SavedAttended>,
+        watches: [Option<SavedVisibility>; 3],
+        effort: Effort,
+        glance_ends: SavedDeadline,
+        prompted as must_decide: bool,
+        random: Random,
+        choice: SavedChoice,
+        talk: SavedConversationRhythm,
+        explorer: SavedExplorer,
+    }
+
+    as they are {
+        Effort, Conversation => |_| Ok(());
     }
 }

@@ -1,4 +1,5 @@
 use eyeline_math::glam::DVec2;
+use eyeline_math::saved::check;
 use eyeline_math::{Orientation, Pose, Quat, Vec3, quat, settings};
 use serde::{Deserialize, Serialize};
 
@@ -131,4 +132,10 @@ pub(crate) fn yaw_pitch(angles: Orientation) -> DVec2 {
 
 pub(crate) fn level(yaw_pitch: DVec2) -> Orientation {
     Orientation::degrees(yaw_pitch.x, yaw_pitch.y, 0.0)
+}
+
+eyeline_math::saved! {
+    as they are {
+        Posture => |it| check("eyes", it.eyes).and(check("torso", it.torso)).and(check("head", it.head));
+    }
 }

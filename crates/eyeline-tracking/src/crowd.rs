@@ -1,9 +1,8 @@
 use eyeline_math::{Pose, SettingsError, Vec3, is_time_step};
-use serde::{Deserialize, Serialize};
 
-use crate::looker::{Looker, Update};
-use crate::nature::Nature;
-use crate::span::Tracked;
+use crate::frame::MovingTarget;
+use crate::resolved::{ResolvedSettings, SavedResolvedSettings};
+use crate::state::{GazeState, SavedGazeState, Update};
 use crate::{Conversation, Detail, GazePose, GazeSettings, Posture, Rig, Surroundings, Target};
 
 /// Many characters of one kind, in under 1 KB each. A member moves bit for bit as a
@@ -24,26 +23,26 @@ use crate::{Conversation, Detail, GazePose, GazeSettings, Posture, Rig, Surround
 /// assert_eq!(people[99].1.attending, Some(1));
 /// # Ok::<(), eyeline_math::SettingsError>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Crowd {
-    nature: Nature,
-    members: Vec<State>,
+    resolved: ResolvedSettings,
+    members: Vec<MemberState>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct State {
-    looker: Looker,
+#[derive(Clone, Debug)]
+struct MemberState {
+    gaze: GazeState,
     /// The last target's id and position.
     target: Option<(u64, Vec3)>,
 }
 
-const _: () = assert!(size_of::<State>() < 1000);
+const _: () = assert!(size_of::<MemberState>() < 1000);
 
 /// One character of a [`Crowd`].
 #[derive(Debug)]
 pub struct CrowdMember<'a> {
-    nature: &'a Nature,
-    state: &'a mut State,
+    resolved: &'a ResolvedSettings,
+    state: &'a mut MemberState,
 }
 
 impl Crowd {
@@ -53,21 +52,22 @@ impl Crowd {
         rig: Rig,
         seeds: impl IntoIterator<Item = u64>,
     ) -> Result<Self, SettingsError> {
-        let mut crowd = Self { nature: Nature::new(settings, rig)?, members: Vec::new() };
+        let mut crowd =
+            Self { resolved: ResolvedSettings::new(settings, rig)?, members: Vec::new() };
         seeds.into_iter().for_each(|seed| crowd.push(seed));
         Ok(crowd)
     }
 
     /// Replaces everyone's settings and keeps their state.
     pub fn set_settings(&mut self, settings: GazeSettings) -> Result<(), SettingsError> {
-        self.nature = Nature::new(settings, self.nature.rig)?;
-        self.members.iter_mut().for_each(|state| state.looker.reconsider());
+        self.resolved = ResolvedSettings::new(settings, self.resolved.rig)?;
+        self.members.iter_mut().for_each(|state| state.gaze.settings_changed());
         Ok(())
     }
 
     /// Adds a member at the end.
     pub fn push(&mut self, seed: u64) {
-        self.members.push(State { looker: Looker::new(&self.nature, seed), target: None });
+        self.members.push(MemberState { gaze: GazeState::new(&self.resolved, seed), target: None });
     }
 
     /// Removes a member, if there is one at `index`, and puts the last in its place.
@@ -91,11 +91,11 @@ impl Crowd {
 
     /// Calls `visit` with each member and the game's own item at the same index, as far as both go.
     pub fn for_each<T>(&mut self, items: &mut [T], mut visit: impl FnMut(CrowdMember<'_>, &mut T)) {
-        let nature = &self.nature;
+        let resolved = &self.resolved;
         self.members
             .iter_mut()
             .zip(items)
-            .for_each(|(state, item)| visit(CrowdMember { nature, state }, item));
+            .for_each(|(state, item)| visit(CrowdMember { resolved, state }, item));
     }
 
     /// The same on rayon's threads. It needs the `rayon` feature.
@@ -107,12 +107,12 @@ impl Crowd {
     ) {
         use rayon::prelude::*;
 
-        let (nature, pairs) = (&self.nature, self.members.par_iter_mut().zip(items));
+        let (resolved, pairs) = (&self.resolved, self.members.par_iter_mut().zip(items));
         // Short runs let a thread that wakes late still take its half.
         pairs
             .with_min_len(32)
             .with_max_len(256)
-            .for_each(|(state, item)| visit(CrowdMember { nature, state }, item));
+            .for_each(|(state, item)| visit(CrowdMember { resolved, state }, item));
     }
 }
 
@@ -136,12 +136,12 @@ impl CrowdMember<'_> {
 
     /// As [`Gaze::set_detail`](crate::Gaze::set_detail).
     pub fn set_detail(&mut self, detail: Detail) {
-        self.state.looker.set_detail(detail);
+        self.state.gaze.set_detail(detail);
     }
 
     /// As [`Gaze::converse`](crate::Gaze::converse).
     pub fn converse(&mut self, role: impl Into<Option<Conversation>>) {
-        self.state.looker.attention.converse(role.into());
+        self.state.gaze.attention.converse(role.into());
     }
 
     fn advance(
@@ -153,11 +153,23 @@ impl CrowdMember<'_> {
     ) -> GazePose {
         let tracked = target.and_then(|target| {
             let last = self.state.target.filter(|(id, _)| *id == target.id);
-            Tracked::new(target, last.map(|(_, position)| position))
+            MovingTarget::new(target, last.map(|(_, position)| position))
         });
-        self.state.target = tracked.map(|Tracked { target, .. }| (target.id, target.position));
+        self.state.target = tracked.map(|MovingTarget { target, .. }| (target.id, target.position));
         let surroundings = &Surroundings::singling_out(&target);
         let update = Update { dt, root, animated, targets: tracked.as_slice(), surroundings };
-        self.state.looker.update(self.nature, &update, &mut 0, [], |_, _| {})
+        self.state.gaze.update(self.resolved, &update, &mut 0, None)
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedCrowd("Crowd") for Crowd {
+        nature as resolved: SavedResolvedSettings,
+        members: Vec<SavedMemberState>,
+    }
+
+    struct SavedMemberState("State") for MemberState {
+        looker as gaze: SavedGazeState,
+        target: Option<(u64, Vec3)>,
     }
 }

@@ -1,20 +1,19 @@
 use eyeline_math::{Pose, SettingsError, is_position, is_time_step};
-use serde::{Deserialize, Serialize};
 
-use crate::looker::{Looker, Update};
-use crate::nature::Nature;
-use crate::span::Tracked;
+use crate::frame::{MovingTarget, SavedMovingTarget};
+use crate::resolved::{ResolvedSettings, SavedResolvedSettings};
+use crate::state::{GazeState, Samples, SavedGazeState, Update};
 use crate::{Conversation, Detail, GazePose, GazeSettings, Posture, Rig, Surroundings, Target};
 
 /// One character's head and eyes.
 ///
 /// A `dt` that is zero, negative or NaN changes nothing. A root, posture or target that is not
 /// finite is replaced by the last good one and counted in [`dropped_inputs`](Self::dropped_inputs).
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Gaze {
-    nature: Nature,
-    looker: Looker,
-    targets: Vec<Tracked>,
+    resolved: ResolvedSettings,
+    state: GazeState,
+    targets: Vec<MovingTarget>,
     pose: GazePose,
     dropped_inputs: u64,
 }
@@ -22,10 +21,10 @@ pub struct Gaze {
 impl Gaze {
     /// At rest. Characters with different seeds differ in their habits and in every movement.
     pub fn new(settings: GazeSettings, rig: Rig, seed: u64) -> Result<Self, SettingsError> {
-        let nature = Nature::new(settings, rig)?;
+        let resolved = ResolvedSettings::new(settings, rig)?;
         Ok(Self {
-            looker: Looker::new(&nature, seed),
-            nature,
+            state: GazeState::new(&resolved, seed),
+            resolved,
             targets: Vec::with_capacity(1),
             pose: GazePose::default(),
             dropped_inputs: 0,
@@ -35,30 +34,30 @@ impl Gaze {
     /// The settings in use. For a rig whose eyes don't move, the eye range is zero.
     #[must_use]
     pub fn settings(&self) -> &GazeSettings {
-        &self.nature.settings
+        &self.resolved.settings
     }
 
     /// Replaces the settings and keeps the state, even across a change of style.
     pub fn set_settings(&mut self, settings: GazeSettings) -> Result<(), SettingsError> {
-        self.configure(settings, self.nature.rig)
+        self.configure(settings, self.resolved.rig)
     }
 
     /// Replaces the rig, and keeps the state.
     pub fn set_rig(&mut self, rig: Rig) -> Result<(), SettingsError> {
-        self.configure(self.settings().clone().with_eye_range(self.nature.given_eye_range), rig)
+        self.configure(self.settings().clone().with_eye_range(self.resolved.given_eye_range), rig)
     }
 
     /// Both at once, so that an error changes neither.
     #[doc(hidden)]
     pub fn configure(&mut self, settings: GazeSettings, rig: Rig) -> Result<(), SettingsError> {
-        self.nature = Nature::new(settings, rig)?;
-        self.looker.reconsider();
+        self.resolved = ResolvedSettings::new(settings, rig)?;
+        self.state.settings_changed();
         Ok(())
     }
 
     /// Says how much is worth working out from now on. The head goes on from where it is.
     pub fn set_detail(&mut self, detail: Detail) {
-        self.looker.set_detail(detail);
+        self.state.set_detail(detail);
     }
 
     /// The result of the last update.
@@ -75,19 +74,19 @@ impl Gaze {
 
     /// Looks briefly at a target of the [`Surroundings`] with the eyes alone, and then back.
     pub fn glance(&mut self, id: u64) {
-        self.looker.attention.glance(id, self.looker.time, self.nature.habits.reaction_time);
+        self.state.attention.glance(id, self.state.time, self.resolved.habits.reaction_time);
     }
 
     /// The target of a glance that is not over, which must stay among the surroundings.
     #[must_use]
     #[doc(hidden)]
     pub fn glancing_at(&self) -> Option<u64> {
-        self.looker.attention.glancing_at()
+        self.state.attention.glancing_at()
     }
 
     /// Takes a part in a conversation with whoever it attends to, or with `None` ends it.
     pub fn converse(&mut self, role: impl Into<Option<Conversation>>) {
-        self.looker.attention.converse(role.into());
+        self.state.attention.converse(role.into());
     }
 
     /// Looks at `target` for `dt` seconds, during which everything moved steadily to where it is now.
@@ -109,7 +108,7 @@ impl Gaze {
         animated: &Posture,
         surroundings: &Surroundings<'_>,
     ) -> GazePose {
-        self.update_sampled(dt, root, animated, surroundings, [], |_, _| {})
+        self.update_with(dt, root, animated, surroundings, None)
     }
 
     /// The same, and also reports the pose at each of `instants`, in rising seconds from the start
@@ -121,11 +120,23 @@ impl Gaze {
         animated: &Posture,
         surroundings: &Surroundings<'_>,
         instants: impl IntoIterator<Item = f64>,
-        report: impl FnMut(f64, &GazePose),
+        mut report: impl FnMut(f64, &GazePose),
+    ) -> GazePose {
+        let samples = Samples { instants: &mut instants.into_iter(), report: &mut report };
+        self.update_with(dt, root, animated, surroundings, Some(samples))
+    }
+
+    fn update_with(
+        &mut self,
+        dt: f64,
+        root: Pose,
+        animated: &Posture,
+        surroundings: &Surroundings<'_>,
+        samples: Option<Samples<'_>>,
     ) -> GazePose {
         self.pose.eye_contact_changed = false;
         if is_time_step(dt) {
-            self.advance(dt, root, animated, surroundings, instants, report);
+            self.advance(dt, root, animated, surroundings, samples);
         }
         self.pose
     }
@@ -138,7 +149,7 @@ impl Gaze {
         animated: &Posture,
         surroundings: &Surroundings<'_>,
     ) -> GazePose {
-        self.advance(0.0, root, animated, surroundings, [], |_, _| {});
+        self.advance(0.0, root, animated, surroundings, None);
         self.pose
     }
 
@@ -148,13 +159,11 @@ impl Gaze {
         root: Pose,
         animated: &Posture,
         surroundings: &Surroundings<'_>,
-        instants: impl IntoIterator<Item = f64>,
-        report: impl FnMut(f64, &GazePose),
+        samples: Option<Samples<'_>>,
     ) {
         self.take_targets(surroundings.targets);
         let update = Update { dt, root, animated, targets: &self.targets, surroundings };
-        self.pose =
-            self.looker.update(&self.nature, &update, &mut self.dropped_inputs, instants, report);
+        self.pose = self.state.update(&self.resolved, &update, &mut self.dropped_inputs, samples);
     }
 
     /// Pairs each target with its last position, reusing the list.
@@ -163,10 +172,10 @@ impl Gaze {
         for target in targets {
             let known = (kept..self.targets.len())
                 .find(|index| self.targets[*index].target.id == target.id);
-            self.dropped_inputs +=
-                u64::from(!is_position(target.position) || !target.interest.is_finite());
+            let is_dropped = !is_position(target.position) || !target.interest.is_finite();
+            self.dropped_inputs = self.dropped_inputs.saturating_add(is_dropped.into());
             let last = known.map(|index| self.targets[index].target.position);
-            let Some(tracked) = Tracked::new(*target, last) else { continue };
+            let Some(tracked) = MovingTarget::new(*target, last) else { continue };
             let index = known.unwrap_or(self.targets.len());
             if known.is_none() {
                 self.targets.push(tracked);
@@ -176,5 +185,15 @@ impl Gaze {
             kept += 1;
         }
         self.targets.truncate(kept);
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedGaze("Gaze") for Gaze {
+        nature as resolved: SavedResolvedSettings,
+        looker as state: SavedGazeState,
+        targets: Vec<SavedMovingTarget>,
+        pose: GazePose,
+        dropped_inputs: u64,
     }
 }

@@ -19,18 +19,18 @@ mod armature;
 mod attention;
 mod body;
 mod crowd;
-mod due;
+mod deadline;
+mod frame;
 mod gaze;
-mod looker;
 mod manner;
 mod natural;
-mod nature;
 mod pose;
 mod range;
+mod resolved;
 mod settings;
 mod skeleton;
 mod smooth;
-mod span;
+mod state;
 mod target;
 
 pub use armature::{

@@ -41,7 +41,7 @@ settings! {
 }
 
 /// A [`Manner`] with nothing left open.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Habits {
     pub reaction_time: f64,
     pub head_use: f64,
@@ -85,5 +85,17 @@ impl From<Habits> for Manner {
             blinks_per_minute: Some(habits.blinks_per_minute),
             variation: Some(habits.variation),
         }
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedHabits("Habits") for Habits {
+        reaction_time: f64,
+        head_use: f64,
+        head_pace: f64,
+        eye_contact: f64,
+        dwell: f64,
+        blinks_per_minute: f64,
+        variation: f64,
     }
 }

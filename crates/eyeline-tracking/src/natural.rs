@@ -9,19 +9,19 @@ mod pursuit;
 mod saccade;
 
 use eyeline_math::glam::DVec2;
+use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{Orientation, Random, Vec2, Vec3, quat};
-use serde::{Deserialize, Serialize};
 
-use self::blink::Blinks;
-use self::eyes::{Anchor, Eyes};
-use self::head::Head;
-use self::movement::Movement;
-use self::pursuit::Pursuit;
-use crate::attention::{Aim, Cause, Focus};
+use self::blink::{Blinks, SavedBlinks};
+use self::eyes::{Anchor, Eyes, SavedEyes};
+use self::head::{Head, SavedHead};
+use self::movement::{Movement, SavedMovement};
+use self::pursuit::{Pursuit, SavedPursuit};
+use crate::attention::{Aim, Cause, Focus, SavedFocus};
 use crate::body::{Body, level, yaw_pitch};
-use crate::due::Due;
-use crate::pose::{Facing, Look};
-use crate::span::Span;
+use crate::deadline::{Deadline, SavedDeadline};
+use crate::frame::Frame;
+use crate::pose::{HeadOnTorso, Look};
 use crate::{Conversation, Effort};
 
 /// Seconds between the character's looks at where its target has got to.
@@ -33,7 +33,7 @@ const TOLERANCE: f64 = 1.3;
 /// The least time between two saccades.
 const REFRACTORY: f64 = 0.06;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Natural {
     /// What it is acting on; the attention's focus gets here a reaction time late.
     focus: Focus,
@@ -47,14 +47,14 @@ pub(crate) struct Natural {
     /// Where the eyes are within a region that is being explored.
     scatter: Vec2,
     plan_at: Option<(f64, Focus)>,
-    turn_at: Due,
+    turn_at: Deadline,
     saccade_at: Option<(f64, Purpose)>,
     tick_at: f64,
     displaced: bool,
 }
 
 /// What the next saccade is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Purpose {
     Shift,
     Correction,
@@ -74,12 +74,19 @@ impl Natural {
             nearness: Movement::default(),
             scatter: Vec2::ZERO,
             plan_at: None,
-            turn_at: Due::NEVER,
+            turn_at: Deadline::NEVER,
             saccade_at: None,
             tick_at: now + random.between(0.0, TICK),
             displaced: false,
             random,
         }
+    }
+
+    /// Whether state that was loaded at the time `now` has its next tick about then. One far in the
+    /// past would be caught up with for ever.
+    pub fn check_clock(&self, now: f64) -> Checked {
+        let is_near = (self.tick_at - now).abs() <= 2.0 * TICK;
+        field("tick_at", require(is_near, || format!("must be near the time, which is {now}")))
     }
 
     /// Takes over from the other style.
@@ -97,10 +104,10 @@ impl Natural {
     }
 
     #[inline]
-    pub fn look(&self, span: &Span<'_>, body: &Body, time: f64) -> Look {
-        let settings = span.settings;
+    pub fn look(&self, frame: &Frame<'_>, body: &Body, time: f64) -> Look {
+        let settings = frame.settings;
         let engagement = self.engagement.at(time).clamp(0.0, 1.0);
-        let facing = Facing::new(settings, body, self.head.at(time), engagement);
+        let facing = HeadOnTorso::new(settings, body, self.head.at(time), engagement);
         let fixation = self.eyes.fixation(body, time);
         let eye = fixation
             .and_then(|sight| facing.eye_along(settings, sight, engagement))
@@ -116,10 +123,10 @@ impl Natural {
     }
 
     /// The attention has a new focus.
-    pub fn refocus(&mut self, span: &Span<'_>, now: f64, focus: Focus, cause: Cause) {
+    pub fn refocus(&mut self, frame: &Frame<'_>, now: f64, focus: Focus, cause: Cause) {
         let delay = match cause {
             Cause::Surprise => {
-                span.habits.reaction_time * self.random.factor(0.14 * span.habits.variation)
+                frame.habits.reaction_time * self.random.factor(0.14 * frame.habits.variation)
                     - PLANNING
             }
             Cause::OwnWill => 0.0,
@@ -131,9 +138,9 @@ impl Natural {
     }
 
     /// The target and the eyes have been moved at once by these offsets.
-    pub fn displace(&mut self, span: &Span<'_>) {
-        let eyes = span.eye_step();
-        let tracked = self.focus.target().and_then(|id| span.find(id));
+    pub fn displace(&mut self, frame: &Frame<'_>) {
+        let eyes = frame.eye_step();
+        let tracked = self.focus.target().and_then(|id| frame.find(id));
         let target = tracked.map_or(Vec3::ZERO, |tracked| tracked.target.position - tracked.from);
         self.pursuit.displace(target, eyes);
         self.eyes.displace(eyes);
@@ -141,27 +148,27 @@ impl Natural {
     }
 
     #[inline]
-    pub fn next_time(&self) -> Due {
+    pub fn next_time(&self) -> Deadline {
         let planned = [
             self.plan_at.map(|plan| plan.0).into(),
             self.turn_at,
             self.saccade_at.map(|saccade| saccade.0).into(),
             self.blinks.next,
         ];
-        planned.into_iter().fold(Due(self.tick_at), Due::or_earlier)
+        planned.into_iter().fold(Deadline(self.tick_at), Deadline::or_earlier)
     }
 
     /// Does the one thing that is due.
-    pub fn act(&mut self, span: &Span<'_>, now: f64, conversation: Option<Conversation>) {
-        let (body, variation) = (span.body(now), span.habits.variation);
-        let blink_rate = span.habits.blinks_per_minute
+    pub fn act(&mut self, frame: &Frame<'_>, now: f64, conversation: Option<Conversation>) {
+        let (body, variation) = (frame.body(now), frame.habits.variation);
+        let blink_rate = frame.habits.blinks_per_minute
             * if conversation == Some(Conversation::Speaking) { 1.5 } else { 1.0 };
         if let Some((_, focus)) = self.plan_at.take_if(|plan| plan.0 <= now) {
-            self.plan(span, &body, now, focus);
+            self.plan(frame, &body, now, focus);
         } else if self.turn_at.take(now) {
-            self.start_turn(span, &body, now);
+            self.start_turn(frame, &body, now);
         } else if let Some((_, purpose)) = self.saccade_at.take_if(|saccade| saccade.0 <= now) {
-            let size = self.start_saccade(span, &body, now, purpose);
+            let size = self.start_saccade(frame, &body, now, purpose);
             self.blinks.with_shift(now, size, blink_rate, variation);
         } else if self.blinks.next.has_come(now) {
             self.blinks.blink(now, blink_rate, variation);
@@ -170,20 +177,20 @@ impl Natural {
             if self.blinks.next.is_planned() != (blink_rate > 0.0) {
                 self.blinks.schedule(now, blink_rate, variation);
             }
-            self.tick(span, &body, now);
+            self.tick(frame, &body, now);
         }
     }
 
     /// Shares a shift between head and eyes, and sets when each starts.
-    fn plan(&mut self, span: &Span<'_>, body: &Body, now: f64, focus: Focus) {
+    fn plan(&mut self, frame: &Frame<'_>, body: &Body, now: f64, focus: Focus) {
         let before = std::mem::replace(&mut self.focus, focus);
-        let Some(aim) = focus.aim(span, body, now) else { return };
+        let Some(aim) = focus.aim(frame, body, now) else { return };
         if let Some(id) = focus.target().filter(|_| focus.target() != before.target()) {
             self.pursuit = Pursuit::new(
-                span.position(id, now).unwrap_or_default(),
+                frame.position(id, now).unwrap_or_default(),
                 body.eyes,
                 now,
-                span.velocities(id),
+                frame.velocities(id),
             );
         }
         let earliest = (now + PLANNING).max(self.eyes.free_at() + REFRACTORY);
@@ -200,7 +207,7 @@ impl Natural {
                 } else {
                     (aim.bearing, seconds, 0.07 + 0.15 * seconds.min(1.0))
                 };
-                self.head.turn_to(span, now, goal, first_seconds);
+                self.head.turn_to(frame, now, goal, first_seconds);
                 self.turn_at = leaps.then_some(now + 0.7 * first_seconds).into();
                 let time = earliest.max(now + lead * self.random.factor(0.2));
                 self.saccade_at =
@@ -209,23 +216,23 @@ impl Natural {
             }
             Focus::Hold { .. } if size < 5.0 * TOLERANCE && self.eyes.lands_at() <= now => {
                 self.eyes.anchor = Anchor::Body(self.eyes.bearing(body, now));
-                (self.turn_at, self.saccade_at) = (Due::NEVER, None);
+                (self.turn_at, self.saccade_at) = (Deadline::NEVER, None);
                 return self.engage(now, 0.5);
             }
             Focus::On { effort, .. } => {
-                let sway = span.kept_sway(body);
-                self.head.share_shift(span, now, gaze + sway, aim.bearing + sway, effort);
+                let sway = frame.kept_sway(body);
+                self.head.share_shift(frame, now, gaze + sway, aim.bearing + sway, effort);
             }
             Focus::Hold { .. } => {
-                self.head.share_shift(span, now, gaze, aim.bearing, Effort::Usual)
+                self.head.share_shift(frame, now, gaze, aim.bearing, Effort::Usual)
             }
             Focus::Rest => {}
         }
         // The head is slow to show, so it is seen to start some 50 ms after this.
         let lag =
-            (0.1 - 0.003 * size).max(-0.015) + 0.02 * span.habits.variation * self.random.bell();
+            (0.1 - 0.003 * size).max(-0.015) + 0.02 * frame.habits.variation * self.random.bell();
         // A large saccade is shaped by the head's plan, so that must exist by then.
-        self.turn_at = Due((earliest + if size > 30.0 { lag.min(0.0) } else { lag }).max(now));
+        self.turn_at = Deadline((earliest + if size > 30.0 { lag.min(0.0) } else { lag }).max(now));
         self.saccade_at = Some((earliest, Purpose::Shift));
     }
 
@@ -236,25 +243,25 @@ impl Natural {
         }
     }
 
-    fn start_turn(&mut self, span: &Span<'_>, body: &Body, now: f64) {
-        let Some(aim) = self.focus.aim(span, body, now) else { return };
+    fn start_turn(&mut self, frame: &Frame<'_>, body: &Body, now: f64) {
+        let Some(aim) = self.focus.aim(frame, body, now) else { return };
         let goal = match self.focus {
             Focus::Rest => DVec2::ZERO,
-            Focus::On { .. } => self.head.goal_for(span, aim.bearing + span.kept_sway(body)),
-            _ => self.head.goal_for(span, aim.bearing),
+            Focus::On { .. } => self.head.goal_for(frame, aim.bearing + frame.kept_sway(body)),
+            _ => self.head.goal_for(frame, aim.bearing),
         };
         let (goal, seconds) = match self.focus {
             Focus::Around { seconds, .. } => (aim.bearing, 0.7 * seconds),
-            _ => (goal, self.head.seconds_to(span, now, goal)),
+            _ => (goal, self.head.seconds_to(frame, now, goal)),
         };
-        self.head.turn_to(span, now, goal, seconds);
+        self.head.turn_to(frame, now, goal, seconds);
         self.engage(now, seconds);
     }
 
     /// Returns its size in degrees.
-    fn start_saccade(&mut self, span: &Span<'_>, body: &Body, now: f64, purpose: Purpose) -> f64 {
-        let Some(aim) = self.focus.aim(span, body, now) else { return 0.0 };
-        let (variation, random) = (span.habits.variation, &mut self.random);
+    fn start_saccade(&mut self, frame: &Frame<'_>, body: &Body, now: f64, purpose: Purpose) -> f64 {
+        let Some(aim) = self.focus.aim(frame, body, now) else { return 0.0 };
+        let (variation, random) = (frame.habits.variation, &mut self.random);
         let noise = DVec2::new(random.bell(), random.bell());
         let (anchor, pause) = match self.focus {
             Focus::Rest => (Anchor::Rest, None),
@@ -270,7 +277,7 @@ impl Natural {
                     aim.bearing - shift * short + noise * scatter * variation.min(1.0);
                 // Nobody looks at a face without going from one of its eyes to the other.
                 let is_face = beside == Vec2::ZERO
-                    && span.find(id).is_some_and(|tracked| tracked.target.face.is_some());
+                    && frame.find(id).is_some_and(|tracked| tracked.target.face.is_some());
                 if is_face && purpose == Purpose::Fixation {
                     landing.x += (0.08 * aim.nearness).to_degrees().min(0.8).copysign(shift.x);
                 }
@@ -291,7 +298,8 @@ impl Natural {
                 } else {
                     soon
                 };
-                let landing = ahead + span.settings.eye_range.clamp(scatter - DVec2::Y * 9.0, 0.65);
+                let landing =
+                    ahead + frame.settings.eye_range.clamp(scatter - DVec2::Y * 9.0, 0.65);
                 // With nothing to hold on to, the eyes cancel only most of the head's turn.
                 let drift = (soon - here) / 0.22 * 0.06;
                 let pause = if purpose == Purpose::Shift { 0.35 } else { 0.24 };
@@ -302,24 +310,24 @@ impl Natural {
             }
         };
         let reach = if matches!(self.focus, Focus::Around { .. }) { 0.34 } else { 0.64 };
-        let size = self.eyes.jump_to(span, body, now, anchor, &self.head, reach);
+        let size = self.eyes.jump_to(frame, body, now, anchor, &self.head, reach);
         self.saccade_at = pause.map(|pause| (self.eyes.lands_at() + pause, Purpose::Fixation));
         if self.focus.target().is_some() {
-            self.eyes.pursue(span, body, now, &self.pursuit, aim.nearness.recip() as f32);
-            self.correct(span, body, now, aim);
+            self.eyes.pursue(frame, body, now, &self.pursuit, aim.nearness.recip() as f32);
+            self.correct(frame, body, now, aim);
         }
         self.converge(now, aim);
         size
     }
 
     /// Brings the next saccade forward if the gaze is, or will land, off target.
-    fn correct(&mut self, span: &Span<'_>, body: &Body, now: f64, aim: Aim) {
+    fn correct(&mut self, frame: &Frame<'_>, body: &Body, now: f64, aim: Aim) {
         let error = self.eyes.anchor.bearing(body, now).distance(aim.bearing);
         if error > TOLERANCE
             && self.saccade_at.is_none_or(|(_, purpose)| purpose == Purpose::Fixation)
         {
             let time = now.max(self.eyes.lands_at())
-                + 0.125 * self.random.factor(0.2 * span.habits.variation);
+                + 0.125 * self.random.factor(0.2 * frame.habits.variation);
             self.saccade_at = Some((time, Purpose::Correction));
         }
     }
@@ -332,22 +340,22 @@ impl Natural {
         }
     }
 
-    fn tick(&mut self, span: &Span<'_>, body: &Body, now: f64) {
+    fn tick(&mut self, frame: &Frame<'_>, body: &Body, now: f64) {
         let displaced = std::mem::take(&mut self.displaced);
-        let Some(aim) = self.focus.aim(span, body, now) else { return };
+        let Some(aim) = self.focus.aim(frame, body, now) else { return };
         let is_shifting = self.plan_at.is_some()
             || self.saccade_at.is_some_and(|(_, purpose)| purpose == Purpose::Shift);
         if !is_shifting {
             self.converge(now, aim);
         }
         let Focus::On { id, effort, beside } = self.focus else { return };
-        let position = span.position(id, now).unwrap_or_default();
+        let position = frame.position(id, now).unwrap_or_default();
         // A look in the middle of a jump would split it in two, and each half pass for motion.
         self.displaced =
-            span.velocities(id).is_some_and(|it| pursuit::leaps(it, position - body.eyes));
+            frame.velocities(id).is_some_and(|it| pursuit::leaps(it, position - body.eyes));
         let jumped = if self.displaced {
-            let end = span.position(id, span.end).unwrap_or_default();
-            self.pursuit.observe(end, span.after.eyes, span.end)
+            let end = frame.position(id, frame.end).unwrap_or_default();
+            self.pursuit.observe(end, frame.after.eyes, frame.end)
         } else {
             self.pursuit.observe(position, body.eyes, now)
         } || displaced;
@@ -356,10 +364,10 @@ impl Natural {
         }
         if jumped && self.eyes.anchor.bearing(body, now).distance(aim.bearing) > 2.0 * TOLERANCE {
             self.saccade_at = None;
-            return self.refocus(span, now, self.focus, Cause::Surprise);
+            return self.refocus(frame, now, self.focus, Cause::Surprise);
         }
-        self.eyes.pursue(span, body, now, &self.pursuit, aim.nearness.recip() as f32);
-        self.correct(span, body, now, aim);
+        self.eyes.pursue(frame, body, now, &self.pursuit, aim.nearness.recip() as f32);
+        self.correct(frame, body, now, aim);
         if !self.turn_at.is_planned() {
             let sight = position - body.eyes;
             let step = (self.pursuit.believed() * 0.05).clamp_length_max(0.2 * sight.length());
@@ -369,7 +377,32 @@ impl Natural {
             // Someone who is only looking away doesn't come round to face that way.
             let effort =
                 if beside.length_squared() > 8.0 * 8.0 { Effort::EyesOnly } else { effort };
-            self.head.follow(span, now, TICK, aim.bearing + span.kept_sway(body), rate, effort);
+            self.head.follow(frame, now, TICK, aim.bearing + frame.kept_sway(body), rate, effort);
         }
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedNatural("Natural") for Natural {
+        focus: SavedFocus,
+        head: SavedHead,
+        eyes: SavedEyes,
+        pursuit: SavedPursuit,
+        blinks: SavedBlinks,
+        engagement: SavedMovement,
+        nearness: SavedMovement,
+        random: Random,
+        scatter: Vec2,
+        plan_at: Option<(f64, SavedFocus)>,
+        turn_at: SavedDeadline,
+        saccade_at: Option<(f64, SavedPurpose)>,
+        tick_at: f64,
+        displaced: bool,
+    }
+
+    enum SavedPurpose("Purpose") for Purpose {
+        Shift,
+        Correction,
+        Fixation,
     }
 }

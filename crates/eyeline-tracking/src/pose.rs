@@ -2,14 +2,13 @@
 
 use eyeline_math::glam::{DVec2, Vec4};
 use eyeline_math::{Angle, Orientation, Quat, Vec3, quat, trig};
-use serde::{Deserialize, Serialize};
 
 use crate::body::{Body, level, yaw_pitch};
-use crate::nature::Nature;
+use crate::resolved::ResolvedSettings;
 use crate::{GazeSettings, Style};
 
 /// The result of a gaze update: the animated pose with the look laid over it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct GazePose {
     /// The point between the eyes, in the world.
@@ -53,7 +52,7 @@ pub struct GazePose {
 
 /// Where a style has brought head and eyes, before the weight is applied.
 pub(crate) struct Look {
-    pub facing: Facing,
+    pub facing: HeadOnTorso,
     /// In the head.
     pub eye: DVec2,
     /// How far it has taken over from the animation, from 0 to 1.
@@ -64,13 +63,13 @@ pub(crate) struct Look {
 }
 
 /// The head on the torso.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Facing {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HeadOnTorso {
     pub angles: Orientation,
     pub rotation: Quat,
 }
 
-impl Facing {
+impl HeadOnTorso {
     /// When the controller has turned it by `turn`.
     #[inline(always)]
     pub fn new(settings: &GazeSettings, body: &Body, turn: DVec2, engagement: f64) -> Self {
@@ -118,13 +117,17 @@ impl Facing {
 
 impl GazePose {
     #[inline]
-    pub(crate) fn new(Nature { settings, rig, .. }: &Nature, body: &Body, look: &Look) -> Self {
+    pub(crate) fn new(
+        ResolvedSettings { settings, rig, .. }: &ResolvedSettings,
+        body: &Body,
+        look: &Look,
+    ) -> Self {
         let weight = settings.weight;
-        let Facing { angles: on_torso, rotation } = if weight == 1.0 {
+        let HeadOnTorso { angles: on_torso, rotation } = if weight == 1.0 {
             look.facing
         } else {
             let angles = body.clip.lerp(look.facing.angles, weight);
-            Facing { angles, rotation: angles.rotation() }
+            HeadOnTorso { angles, rotation: angles.rotation() }
         };
         let is_turned = on_torso != body.clip;
         let head =
@@ -191,7 +194,6 @@ impl GazePose {
 
     /// The angle between the two eyes' lines of sight.
     #[must_use]
-    #[inline]
     pub fn vergence(&self) -> Angle {
         let [left, right] = self.eye_directions();
         let angle =
@@ -233,5 +235,34 @@ impl GazePose {
     #[must_use]
     pub fn error(&self) -> Option<Angle> {
         self.target.map(|target| Angle::between(self.direction, target - self.position))
+    }
+}
+
+eyeline_math::saved! {
+    stored struct SavedGazePose("GazePose") for GazePose {
+        position: Vec3,
+        direction: Vec3,
+        root: Quat,
+        head: Quat,
+        head_angles: Orientation,
+        eye: Orientation,
+        spine: Orientation,
+        neck: Orientation,
+        blink: f32,
+        attending: Option<u64>,
+        target: Option<Vec3>,
+        eye_contact: bool,
+        eye_contact_changed: bool,
+        head_at_limit: bool,
+        eyes_at_limit: bool,
+        convergence: f32,
+        turn: Quat,
+        influence: f32,
+        steadiness: f32,
+    }
+
+    struct SavedHeadOnTorso("Facing") for HeadOnTorso {
+        angles: Orientation,
+        rotation: Quat,
     }
 }

@@ -38,7 +38,6 @@ impl Range {
 
     /// How far out a yaw and pitch lie: 0 straight ahead, 1 on the ellipse through the four limits.
     #[must_use]
-    #[doc(hidden)]
     pub fn reach(&self, yaw: Angle, pitch: Angle) -> f64 {
         self.norm(DVec2::new(yaw.to_degrees(), pitch.to_degrees()))
     }

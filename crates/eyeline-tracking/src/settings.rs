@@ -51,7 +51,6 @@ impl GazeSettings {
 
     /// The same behaviour, with every field of [`manner`](Self::manner) filled in from the preset.
     #[must_use]
-    #[doc(hidden)]
     pub fn resolved(self) -> Self {
         Self { manner: self.manner.over(self.preset).into(), ..self }
     }

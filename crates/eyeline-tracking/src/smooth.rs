@@ -4,15 +4,14 @@ use std::f64::consts::LN_2;
 
 use eyeline_math::glam::DVec2;
 use eyeline_math::{Decay, sub_steps};
-use serde::{Deserialize, Serialize};
 
-use crate::attention::{Aim, Focus};
+use crate::attention::{Aim, Focus, SavedAim};
 use crate::body::Body;
-use crate::pose::{Facing, Look};
-use crate::span::Span;
+use crate::frame::Frame;
+use crate::pose::{HeadOnTorso, Look, SavedHeadOnTorso};
 use crate::{Detail, Range};
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Smooth {
     eased: Eased,
     /// Where the head stays during a glance.
@@ -21,7 +20,7 @@ pub(crate) struct Smooth {
     last: Option<(HeadGoal, EyeGoal)>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Eased {
     /// The controller's turn of the head on the torso, and of the eyes in the head.
     head: DVec2,
@@ -30,7 +29,7 @@ struct Eased {
     nearness: f64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct HeadGoal {
     aim: Aim,
     turn: DVec2,
@@ -38,10 +37,10 @@ struct HeadGoal {
     is_free: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct EyeGoal {
     /// The head that it is for.
-    facing: Facing,
+    facing: HeadOnTorso,
     turn: DVec2,
     is_free: bool,
 }
@@ -79,15 +78,15 @@ impl Smooth {
     }
 
     #[inline]
-    pub fn look(&self, span: &Span<'_>, body: &Body) -> Look {
+    pub fn look(&self, frame: &Frame<'_>, body: &Body) -> Look {
         let Eased { head, eye, engagement, nearness } = self.eased;
         let facing = match &self.last {
             Some((_, eyes)) => eyes.facing,
-            None => Facing::new(span.settings, body, head, engagement),
+            None => HeadOnTorso::new(frame.settings, body, head, engagement),
         };
         Look {
             facing,
-            eye: span.settings.eye_range.clamp(eye, 1.0),
+            eye: frame.settings.eye_range.clamp(eye, 1.0),
             engagement,
             nearness,
             blink: 0.0,
@@ -95,18 +94,18 @@ impl Smooth {
     }
 
     #[inline]
-    pub fn advance(&mut self, span: &Span<'_>, focus: &Focus, from: f64, to: f64) {
+    pub fn advance(&mut self, frame: &Frame<'_>, focus: &Focus, from: f64, to: f64) {
         if to <= from {
             return;
         }
         let start = match self.last {
             Some(goals) => goals,
-            None => self.goals_at(span, focus, from),
+            None => self.goals_at(frame, focus, from),
         };
         let before = self.eased;
-        if !self.step(span, focus, &start, to, to - from) {
+        if !self.step(frame, focus, &start, to, to - from) {
             self.eased = before;
-            self.take_small_steps(span, focus, start, from, to);
+            self.take_small_steps(frame, focus, start, from, to);
         }
     }
 
@@ -114,7 +113,7 @@ impl Smooth {
     #[cold]
     fn take_small_steps(
         &mut self,
-        span: &Span<'_>,
+        frame: &Frame<'_>,
         focus: &Focus,
         mut start: (HeadGoal, EyeGoal),
         from: f64,
@@ -124,27 +123,27 @@ impl Smooth {
         let dt = (to - from) / f64::from(steps);
         for step in 1..=steps {
             let time = if step == steps { to } else { from + dt * f64::from(step) };
-            self.step(span, focus, &start, time, dt);
+            self.step(frame, focus, &start, time, dt);
             start = self.last.unwrap_or(start);
         }
     }
 
     #[cold]
-    fn goals_at(&self, span: &Span<'_>, focus: &Focus, time: f64) -> (HeadGoal, EyeGoal) {
-        let body = span.body(time);
-        let head = self.head_goal(span, focus, &body, time);
-        (head, self.eye_goal(span, focus, &body, head.aim))
+    fn goals_at(&self, frame: &Frame<'_>, focus: &Focus, time: f64) -> (HeadGoal, EyeGoal) {
+        let body = frame.body(time);
+        let head = self.head_goal(frame, focus, &body, time);
+        (head, self.eye_goal(frame, focus, &body, head.aim))
     }
 
     #[inline(always)]
-    fn head_goal(&self, span: &Span<'_>, focus: &Focus, body: &Body, time: f64) -> HeadGoal {
-        let (settings, aim) = (span.settings, focus.aim(span, body, time).unwrap_or_default());
+    fn head_goal(&self, frame: &Frame<'_>, focus: &Focus, body: &Body, time: f64) -> HeadGoal {
+        let (settings, aim) = (frame.settings, focus.aim(frame, body, time).unwrap_or_default());
         let wanted = match focus {
             Focus::Rest => DVec2::ZERO,
             _ if focus.is_glance() => {
                 aim.bearing - settings.eye_range.clamp(aim.bearing - self.parked, 0.9)
             }
-            Focus::On { .. } => aim.bearing + span.kept_sway(body),
+            Focus::On { .. } => aim.bearing + frame.kept_sway(body),
             _ => aim.bearing,
         };
         let turn = settings.head_range.clamp(wanted, 1.0);
@@ -152,10 +151,10 @@ impl Smooth {
     }
 
     #[inline(always)]
-    fn eye_goal(&self, span: &Span<'_>, focus: &Focus, body: &Body, aim: Aim) -> EyeGoal {
-        let (settings, Eased { head, engagement, .. }) = (span.settings, self.eased);
-        let facing = Facing::new(settings, body, head, engagement);
-        if matches!(focus, Focus::Rest) || span.detail == Detail::HeadOnly {
+    fn eye_goal(&self, frame: &Frame<'_>, focus: &Focus, body: &Body, aim: Aim) -> EyeGoal {
+        let (settings, Eased { head, engagement, .. }) = (frame.settings, self.eased);
+        let facing = HeadOnTorso::new(settings, body, head, engagement);
+        if matches!(focus, Focus::Rest) || frame.detail == Detail::HeadOnly {
             return EyeGoal { facing, turn: DVec2::ZERO, is_free: true };
         }
         let wanted = facing.eye_toward(settings, aim.bearing, engagement);
@@ -166,17 +165,17 @@ impl Smooth {
     /// Takes a step of `dt` that ends at `time`, and says whether the closed form held all through it.
     fn step(
         &mut self,
-        span: &Span<'_>,
+        frame: &Frame<'_>,
         focus: &Focus,
         (start, from): &(HeadGoal, EyeGoal),
         time: f64,
         dt: f64,
     ) -> bool {
-        let (settings, body, was) = (span.settings, span.body(time), self.eased);
+        let (settings, body, was) = (frame.settings, frame.body(time), self.eased);
         let (head, eyes) = (&settings.head, &settings.eyes);
         let (head_decay, eye_decay) =
             (Decay::new(head.half_life, dt), Decay::new(eyes.half_life, dt));
-        let end = self.head_goal(span, focus, &body, time);
+        let end = self.head_goal(frame, focus, &body, time);
 
         // With no eyes to make up for its lag, the head keeps up with its goal as they would.
         let outrun =
@@ -194,7 +193,7 @@ impl Smooth {
 
         // The eyes keep up with a goal that moves, and only their distance from it decays. That
         // holds the gaze still in the world while head and body turn under it.
-        let to = self.eye_goal(span, focus, &body, end.aim);
+        let to = self.eye_goal(frame, focus, &body, end.aim);
         let free = to.turn + decayed(eye_decay, was.eye - from.turn, DVec2::ZERO);
         let inside = settings.eye_range.clamp(free, 1.0);
         self.eased.eye = if is_within(inside - was.eye, eyes.speed * dt) {
@@ -220,5 +219,32 @@ impl Smooth {
             & is_within(inside - free, 1e-9)
             & (start.is_free == end.is_free)
             & (from.is_free == to.is_free)
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedSmooth("Smooth") for Smooth {
+        eased: SavedEased,
+        parked: DVec2,
+        last: Option<(SavedHeadGoal, SavedEyeGoal)>,
+    }
+
+    struct SavedEased("Eased") for Eased {
+        head: DVec2,
+        eye: DVec2,
+        engagement: f64,
+        nearness: f64,
+    }
+
+    struct SavedHeadGoal("HeadGoal") for HeadGoal {
+        aim: SavedAim,
+        turn: DVec2,
+        is_free: bool,
+    }
+
+    struct SavedEyeGoal("EyeGoal") for EyeGoal {
+        facing: SavedHeadOnTorso,
+        turn: DVec2,
+        is_free: bool,
     }
 }

@@ -1,3 +1,6 @@
+use eyeline_math::SettingsError;
+use eyeline_math::saved::{SavedAs, check, check_numbers};
+use eyeline_math::settings::{field, require};
 use eyeline_math::{OpenSpace, Pose, Quat, Scene, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -84,5 +87,22 @@ impl<'a> Surroundings<'a> {
     #[must_use]
     pub fn with_scene(self, scene: &'a dyn Scene) -> Self {
         Self { scene, ..self }
+    }
+}
+
+impl SavedAs<Self> for Target {
+    /// A face that is not finite never looks back, and a file can't hold one.
+    fn save(&self) -> Self {
+        Self { face: self.face.filter(|face| check_numbers(&face.to_array()).is_ok()), ..*self }
+    }
+
+    fn restore(target: Self) -> Result<Self, SettingsError> {
+        check("position", target.position)?;
+        check("face", target.face.map(|face| face.to_array()))?;
+        field(
+            "interest",
+            require(target.interest.is_finite(), || "must be a finite number".into()),
+        )?;
+        Ok(target)
     }
 }

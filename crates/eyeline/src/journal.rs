@@ -20,28 +20,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Reading and writing a journal takes RON code for every kind of part, which is slow to compile.
+// Whatever leads to that code is generic or `inline`, so only a program that calls it compiles it.
+
 mod entry;
 mod lines;
 mod nearby;
 mod recorder;
+mod resume;
+mod start;
 
 use std::fmt;
 
 use eyeline_math::settings::require;
 use eyeline_math::{OpenSpace, SettingsError, Validate};
 
-pub(crate) use self::entry::Solids;
-#[doc(hidden)]
-pub use self::entry::{Entry, Frame, PartStart, Seen, Start};
+pub use self::entry::{Entry, Frame, Solids, sight};
 use self::lines::{Reader, Writer};
-pub(crate) use self::nearby::Watched;
-pub(crate) use self::recorder::Tape;
+pub use self::start::{PartStart, Start};
 use crate::Stage;
 use crate::stage::CameraKinds;
-
-/// The most seconds in a journal or a scenario. They agree, so any journal can become a scenario.
-#[doc(hidden)]
-pub const LONGEST: f64 = 86_400.0;
 
 /// A recording: how a stage stood, and all that it was given in each frame from then on.
 #[derive(Clone, Debug)]
@@ -80,7 +78,11 @@ fn wrong(line: usize) -> impl Fn(SettingsError) -> JournalError {
 }
 
 impl Journal {
+    /// The most seconds that one may hold, a day.
+    pub const LONGEST: f64 = 86_400.0;
+
     /// Reads and checks a journal's file. If a crash cut its last line short, that frame is left out.
+    #[inline]
     pub fn parse(bytes: &[u8]) -> Result<Self, JournalError> {
         let text = lines::decode(bytes);
         let mut reader = Reader::new(&text)?;
@@ -99,8 +101,8 @@ impl Journal {
         };
         while let Some(frame) = reader.next::<Frame>().map_err(|error| advice(error, time))? {
             let is_short = || {
-                require(frame.end - start.time <= LONGEST, || {
-                    format!("is beyond the limit of {LONGEST} s, a day")
+                require(frame.end - start.time <= Self::LONGEST, || {
+                    format!("is beyond the limit of {} s, a day", Self::LONGEST)
                 })
             };
             let checked = frame.check(time, &mut solids).and_then(|()| is_short());
@@ -136,43 +138,40 @@ impl Journal {
 
     /// A sentence for each saved state that this version can't read. With none, a replay starts
     /// exactly as the game stood.
+    #[inline]
     pub fn lost_state(&self, kinds: CameraKinds) -> Result<Vec<String>, JournalError> {
         self.open(kinds).map(|(_, lost)| lost)
     }
 
+    #[inline]
     fn open(&self, kinds: CameraKinds) -> Result<(Stage, Vec<String>), JournalError> {
         let absent: Vec<_> = self.start.absent().cloned().collect();
         let mut stage =
             Stage::with_absent(self.start.settings(), kinds, &absent).map_err(wrong(2))?;
-        let lost = stage.resume(&self.start, true);
+        let lost = self.start.resume(&mut stage, true);
         Ok((stage, lost))
     }
-}
 
-fn play(stage: &mut Stage, frame: &Frame) {
-    frame.entries.iter().for_each(|entry| stage.perform(entry));
-    stage.advance_to(frame.end, &OpenSpace);
-}
-
-/// For the simulator.
-#[doc(hidden)]
-impl Journal {
+    /// How the stage stood before the first frame.
     #[must_use]
     pub fn start(&self) -> &Start {
         &self.start
     }
 
+    /// In order.
     #[must_use]
     pub fn frames(&self) -> &[Frame] {
         &self.frames
     }
 
+    /// Whether its file ended in the middle of a line, as after a crash.
     #[must_use]
     pub fn is_cut_short(&self) -> bool {
         self.is_cut_short
     }
 
-    /// The frames that overlap the time between `from` and `to` seconds after its start.
+    /// A journal of the frames that overlap the time between `from` and `to` seconds after its start.
+    #[inline]
     pub fn span(&self, from: f64, to: f64, kinds: CameraKinds) -> Result<Self, JournalError> {
         let ends_by = |time: f64| {
             self.frames.partition_point(|frame| frame.end - self.start.time <= time + 1e-6)
@@ -184,7 +183,7 @@ impl Journal {
         if let Some(opening) = frames.first_mut().filter(|_| first > 0) {
             let mut stage = self.open(kinds)?.0;
             skipped.iter().for_each(|frame| play(&mut stage, frame));
-            start = stage.start();
+            start = Start::of(&stage);
             let mut earlier = skipped.iter().flat_map(|frame| &frame.entries);
             let unlisted = earlier.find(|entry| matches!(entry, Entry::Unlisted)).cloned();
             let solids = Solids::between(&[], stage.scenery()).map(Entry::Solids);
@@ -193,9 +192,16 @@ impl Journal {
         Ok(Self { start, frames, is_cut_short: false })
     }
 
+    /// Its file.
+    #[inline]
     pub fn to_bytes(&self) -> std::io::Result<Vec<u8>> {
         let mut writer = Writer::new(Vec::new(), &self.start)?;
         self.frames.iter().try_for_each(|frame| writer.write(frame))?;
         Ok(writer.out)
     }
+}
+
+fn play(stage: &mut Stage, frame: &Frame) {
+    frame.entries.iter().for_each(|entry| entry.give_to(stage));
+    stage.advance_to(frame.end, &OpenSpace);
 }

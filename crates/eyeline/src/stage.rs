@@ -1,31 +1,24 @@
 //! The one frame loop: input, then cameras and whatever they follow, then gaze.
 
-mod character;
-mod check;
+mod carry_out;
 mod command;
-mod custom;
-mod entity;
+pub(crate) mod entity;
 mod frame;
+mod in_force;
 mod links;
-mod motion;
+pub(crate) mod observer;
 mod obstacle;
-mod part;
-#[doc(hidden)]
-pub mod patch;
+pub(crate) mod part;
 mod reading;
-mod recording;
-mod resume;
 mod roster;
-mod standing;
-mod start;
-mod version;
+mod saved;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use eyeline_camera::Subject;
 use eyeline_input::{ActionEvent, ControlSettings, Controls};
-use eyeline_math::settings::field;
+use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::timeline::Timeline;
 use eyeline_math::{
     Intent, OpenSpace, Pose, Scene, SettingsError, Solid, Validate, Vec3, settings,
@@ -33,17 +26,17 @@ use eyeline_math::{
 use eyeline_tracking::{Posture, Rig, Target};
 use serde::{Deserialize, Serialize};
 
-pub use self::character::{CharacterSettings, ModelSettings};
 pub use self::command::Command;
-pub use self::custom::{CameraKinds, CustomCamera, CustomSettings, RawSettings};
-use self::entity::{Entity, Kind};
-use self::links::{Links, Listed};
-use self::motion::Motion;
+use self::entity::Entity;
+use self::in_force::CommandsInForce;
+use self::links::Links;
+use self::observer::{Event, Observing};
 pub use self::obstacle::Obstacle;
-pub use self::part::{HeadsetSettings, MovedSettings, Part};
-use self::standing::Standing;
-use self::version::Version;
-use crate::journal::{Entry, Tape};
+use self::part::State;
+pub use self::part::{
+    CameraKinds, CharacterSettings, CustomCamera, CustomSettings, HeadsetSettings, ModelSettings,
+    MovedSettings, Part, RawSettings,
+};
 
 settings! {
     /// Everything on a [`Stage`].
@@ -103,35 +96,33 @@ pub enum Notice {
 ///
 /// It splits each frame at the times of its commands, so the motion does not depend on the frame
 /// rate. It is `Clone` and serde: a copy resumes bit for bit.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Stage {
-    version: Version,
-    time: f64,
-    seed: u64,
-    controls: Controls,
+    pub(crate) time: f64,
+    pub(crate) seed: u64,
+    pub(crate) controls: Controls,
     /// Intent from the game, which is added to that of the controls.
-    fed: Intent,
-    standing: Standing,
-    queue: Timeline<Command>,
+    pub(crate) game_intent: Intent,
+    pub(crate) in_force: CommandsInForce,
+    pub(crate) queue: Timeline<Command>,
     /// Each at the place of its id.
-    entities: Vec<Entity>,
+    pub(crate) entities: Vec<Entity>,
     /// Whether removed parts keep their ids even when nothing names them.
     keeps_absent: bool,
-    obstacles: Vec<Obstacle>,
-    solids: Vec<Solid>,
+    pub(crate) obstacles: Vec<Obstacle>,
+    /// Where each obstacle is now, and after those the scenery of a replay.
+    pub(crate) solids: Vec<Solid>,
     /// How far the origin has been shifted.
-    origin: Vec3,
-    links: Links,
-    notices: Vec<Notice>,
+    pub(crate) origin: Vec3,
+    pub(crate) links: Links,
+    pub(crate) notices: Vec<Notice>,
     /// How many of the notices belong to the last frame; later ones wait for the next.
     reported: usize,
-    #[serde(skip)]
-    kinds: CameraKinds,
-    #[serde(skip)]
-    tape: Tape,
-    /// Reused from step to step, so that a frame allocates nothing.
-    #[serde(skip)]
-    scratch: (Vec<Subject>, Vec<Target>),
+    pub(crate) kinds: CameraKinds,
+    pub(crate) observing: Observing,
+    /// These two are reused from step to step, so that a frame allocates nothing.
+    spare_subjects: Vec<Subject>,
+    spare_targets: Vec<Target>,
 }
 
 impl Stage {
@@ -144,40 +135,44 @@ impl Stage {
     pub fn with_kinds(settings: StageSettings, kinds: CameraKinds) -> Result<Self, SettingsError> {
         settings.validate()?;
         let StageSettings { seed, controls, parts, obstacles } = settings;
-        let listed = parts.iter().map(|(name, part)| Some(Listed { name, part, is_present: true }));
-        let mut stage = Self {
-            version: Version,
+        let mut stage = Self { kinds, ..Self::empty(seed, Controls::new(controls)?, obstacles) };
+        let entities =
+            parts.iter().map(|(name, part)| field("parts", stage.new_entity(name, part)));
+        stage.entities = entities.collect::<Result<_, _>>()?;
+        stage.links = stage.relinked(&[], stage.controls.settings())?;
+        stage.settle(&OpenSpace);
+        Ok(stage)
+    }
+
+    fn empty(seed: u64, controls: Controls, obstacles: Vec<Obstacle>) -> Self {
+        Self {
             time: 0.0,
             seed,
-            links: Links::new(&listed.collect::<Vec<_>>(), &obstacles, &controls)?,
-            controls: Controls::new(controls)?,
-            fed: Intent::default(),
-            standing: Standing::default(),
+            controls,
+            game_intent: Intent::default(),
+            in_force: CommandsInForce::new(Vec::new()),
             queue: Timeline::default(),
             entities: Vec::new(),
             keeps_absent: false,
             solids: obstacles.iter().map(Obstacle::solid).collect(),
             obstacles,
             origin: Vec3::ZERO,
+            links: Links::default(),
             notices: Vec::with_capacity(32),
             reported: 0,
-            kinds,
-            tape: Tape::default(),
-            scratch: Default::default(),
-        };
-        let entities =
-            parts.iter().map(|(name, part)| field("parts", stage.new_entity(name, part)));
-        stage.entities = entities.collect::<Result<_, _>>()?;
-        stage.settle(&OpenSpace);
-        Ok(stage)
+            kinds: CameraKinds::default(),
+            observing: Observing::default(),
+            spare_subjects: Vec::new(),
+            spare_targets: Vec::new(),
+        }
     }
 
     /// Takes what [`move_to`](Self::move_to) and [`animate`](Self::animate) were last given as how
     /// things are now, with no motion. Use it before the first frame, or after loading a level.
     pub fn settle(&mut self, scene: &(impl Scene + ?Sized)) {
-        self.watching(&scene, |stage, scene| {
+        self.observed(&scene, |stage, scene| {
+            stage.tell_observer(Event::Settling(None));
             stage.arrive(0..stage.entities.len());
-            stage.tape.note(|| Entry::Settle(None));
             stage.instant(Intent::default(), scene);
         });
         self.notices.clear();
@@ -187,20 +182,21 @@ impl Stage {
     /// The same for one part, as when it has just been added or its model has loaded.
     pub fn settle_part(&mut self, id: PartId, scene: &(impl Scene + ?Sized)) {
         if self.is_present(id) {
-            self.watching(&scene, |stage, scene| {
+            self.observed(&scene, |stage, scene| {
+                stage.tell_observer(Event::Settling(Some(id)));
                 stage.arrive(id.0..id.0 + 1);
-                stage.tape.note(|| Entry::Settle(Some(stage.entities[id.0].name.clone())));
                 stage.instant_with_cuts(scene);
             });
         }
     }
 
     fn arrive(&mut self, parts: Range<usize>) {
-        self.note_goals(parts.clone(), false);
         for entity in self.entities[parts].iter_mut().filter(|entity| entity.is_present()) {
             entity.subject.teleported = true;
-            entity.kind.motion().into_iter().for_each(Motion::arrive);
-            if let Kind::Character(character) = &mut entity.kind {
+            if let Some(motion) = entity.state.part_mut().motion_mut() {
+                motion.arrive();
+            }
+            if let Some(character) = entity.state.character_mut() {
                 character.posture = character.next_posture;
             }
         }
@@ -209,9 +205,7 @@ impl Stage {
     /// Wakes the custom cameras of a stage that was deserialized. Until then they hold still.
     pub fn restore_kinds(&mut self, kinds: CameraKinds) -> Result<(), SettingsError> {
         for entity in &mut self.entities {
-            if let Kind::Custom(camera) = &mut entity.kind {
-                field(&entity.name, camera.restore(&kinds))?;
-            }
+            field(&entity.name, entity.state.restore_kind(&kinds))?;
         }
         self.kinds = kinds;
         Ok(())
@@ -221,10 +215,17 @@ impl Stage {
     /// next frame. One with an unknown name or a number that is not finite is refused.
     pub fn push(&mut self, time: f64, command: impl Into<Command>) -> Result<(), SettingsError> {
         let command = command.into();
-        if !time.is_finite() {
-            return Err(SettingsError::new("must be a finite number").within("time"));
-        }
+        check_time(time)?;
         self.check(&command)?;
+        self.queue.push(time, command);
+        Ok(())
+    }
+
+    /// The same, but its names are checked only when its time comes, so it can be for a part that
+    /// an earlier command will add. If it does not fit then, the frame has a [`Notice::Refused`].
+    pub fn schedule(&mut self, time: f64, command: Command) -> Result<(), SettingsError> {
+        check_time(time)?;
+        command.validate()?;
         self.queue.push(time, command);
         Ok(())
     }
@@ -235,7 +236,7 @@ impl Stage {
         let pose = Some(pose.into())
             .filter(Pose::is_valid)
             .ok_or_else(|| SettingsError::new("must be a finite position and a unit rotation"))?;
-        let motion = self.present(id).and_then(|entity| entity.kind.motion());
+        let motion = self.present(id).and_then(|entity| entity.state.part_mut().motion_mut());
         motion
             .map(|motion| motion.head_for(pose))
             .ok_or_else(|| SettingsError::new("is not a part that the game moves"))
@@ -243,11 +244,11 @@ impl Stage {
 
     /// Says what a character's animation will have done by the end of the next frame.
     pub fn animate(&mut self, id: PartId, posture: Posture) -> Result<(), SettingsError> {
-        match self.present(id).map(|entity| &mut entity.kind) {
+        match self.present(id).map(|entity| &mut entity.state) {
             _ if !posture.is_valid() => {
                 Err(SettingsError::new("must be a finite position and unit rotations"))
             }
-            Some(Kind::Character(character)) => {
+            Some(State::Character(character)) => {
                 character.next_posture = posture;
                 Ok(())
             }
@@ -260,13 +261,12 @@ impl Stage {
         rig.validate()?;
         match self.present(id) {
             Some(Entity {
-                kind: Kind::Character(character),
+                state: State::Character(character),
                 settings: Part::Character(settings),
                 ..
             }) => {
-                character.rig = rig;
-                character.configure(settings, settings)?;
-                self.tape.note(|| Entry::Rig(self.entities[id.0].name.clone(), rig));
+                character.set_rig(rig, settings)?;
+                self.tell_observer(Event::NewRig(id, rig));
                 Ok(())
             }
             _ => Err(SettingsError::new("is not a character")),
@@ -276,4 +276,8 @@ impl Stage {
     fn present(&mut self, id: PartId) -> Option<&mut Entity> {
         self.entities.get_mut(id.0).filter(|entity| entity.is_present())
     }
+}
+
+fn check_time(time: f64) -> Checked {
+    field("time", require(time.is_finite(), || "must be a finite number".into()))
 }

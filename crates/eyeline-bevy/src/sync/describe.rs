@@ -6,10 +6,8 @@ use bevy_camera::Projection;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use eyeline::Stage;
-use eyeline::camera::{
-    DirectorSettings, FieldOfView, FirstPersonSettings, FreeFlightSettings, GroupSettings, Lens,
-    Member, OrbitSettings, RailSettings, TrackingSettings, TwoShotSettings, WalkerSettings,
-};
+use eyeline::camera::kind::{Common, Link, Name as NameField, PartSettings, Role};
+use eyeline::camera::{DirectorSettings, FieldOfView, GroupSettings, Lens, Member};
 use eyeline::math::{Angle, Axes, Basis, Orientation, Up, Validate, Vec3};
 use eyeline::stage::{CustomSettings, HeadsetSettings, MovedSettings, Part};
 
@@ -89,7 +87,7 @@ impl<'a, 'w, 's> Describer<'a, 'w, 's> {
         let start = member.map_or(here, |member| member.start);
         start_at(&mut settings, &start);
 
-        let (parent, lens) = parent_and_lens(&mut settings);
+        let Common { parent, lens, .. } = settings.common();
         if let Some(parent) = parent {
             *parent = match anchor {
                 Some(anchor) => Some(self.name(Key::Body(anchor))?),
@@ -133,39 +131,45 @@ impl<'a, 'w, 's> Describer<'a, 'w, 's> {
 
     fn camera(&mut self, entity: Entity, mut settings: Part, targets: &[Entity]) -> Option<Part> {
         let (count, mut targets) = (targets.len(), targets.iter().copied());
-        let is_shake = matches!(settings, Part::Shake(_));
-        // `None` if the slot has something that is not there.
-        let mut fill = |this: &mut Self, slot: &mut Option<String>| {
+        // It gives `None` if the slot names something that is not there.
+        let mut fill = |this: &mut Self, slot: &mut Option<String>, role: Role| {
             let target = match (targets.next(), slot.as_deref()) {
                 (Some(target), _) => target,
                 (None, Some(name)) => this.find(entity, name)?,
                 (None, None) => return Some(()),
             };
-            *slot =
-                Some(this.name(if is_shake { Key::Body(target) } else { this.seen_as(target) })?);
+            *slot = Some(this.name(if role == Role::Camera {
+                Key::Body(target)
+            } else {
+                this.seen_as(target)
+            })?);
             Some(())
         };
         match &mut settings {
-            Part::Orbit(OrbitSettings { target, .. })
-            | Part::Tracking(TrackingSettings { target, .. })
-            | Part::Rail(RailSettings { target, .. }) => fill(self, target)?,
-            Part::TwoShot(part) => fill(self, &mut part.over).and(fill(self, &mut part.target))?,
-            Part::Shake(part) => fill(self, &mut part.camera)?,
             Part::Group(GroupSettings { members, .. }) => {
                 members.resize(members.len().max(count), Member::default());
-                members.retain_mut(|member| fill(self, &mut member.target).is_some());
+                members
+                    .retain_mut(|member| fill(self, &mut member.target, Role::Subject).is_some());
                 members.first()?;
             }
             Part::Custom(CustomSettings { subjects, .. }) => {
                 subjects.resize(subjects.len().max(count), String::new());
                 for subject in subjects {
                     let mut slot = Some(std::mem::take(subject));
-                    fill(self, &mut slot)?;
+                    fill(self, &mut slot, Role::Subject)?;
                     *subject = slot?;
                 }
             }
             Part::Director(part) => return self.director(entity, part.clone(), &[]),
-            Part::FirstPerson(_) | Part::FreeFlight(_) => {}
+            part if part.is_camera() && !matches!(part, Part::Headset(_)) => {
+                let mut filled = Some(());
+                for Link { name, role, .. } in part.common().links {
+                    if let NameField::Optional(slot) | NameField::Required(slot) = name {
+                        filled = filled.and(fill(self, slot, role));
+                    }
+                }
+                filled?;
+            }
             _ => {
                 self.cast
                     .complain(entity, "its `CameraRig` holds settings that are not a camera's");
@@ -287,24 +291,6 @@ impl<'a, 'w, 's> Describer<'a, 'w, 's> {
     }
 }
 
-fn parent_and_lens(settings: &mut Part) -> (Option<&mut Option<String>>, Option<&mut Lens>) {
-    match settings {
-        Part::Headset(HeadsetSettings { parent, lens, .. })
-        | Part::FirstPerson(FirstPersonSettings { parent, lens, .. })
-        | Part::Orbit(OrbitSettings { parent, lens, .. })
-        | Part::Tracking(TrackingSettings { parent, lens, .. })
-        | Part::Group(GroupSettings { parent, lens, .. })
-        | Part::TwoShot(TwoShotSettings { parent, lens, .. })
-        | Part::Rail(RailSettings { parent, lens, .. })
-        | Part::FreeFlight(FreeFlightSettings { parent, lens, .. }) => (Some(parent), Some(lens)),
-        Part::Moved(MovedSettings { parent, .. })
-        | Part::Walker(WalkerSettings { parent, .. })
-        | Part::Custom(CustomSettings { parent, .. }) => (Some(parent), None),
-        Part::Character(character) => (Some(&mut character.parent), None),
-        _ => (None, None),
-    }
-}
-
 /// Fills in where a part starts, unless it is one that eyeline moves and its settings say.
 fn start_at(settings: &mut Part, start: &Transform) {
     let start = pose(start);
@@ -314,25 +300,17 @@ fn start_at(settings: &mut Part, start: &Transform) {
         // A quaternion has no more digits than this, and a recording shows them.
         *angle = Angle::degrees((angle.to_degrees() * 1e4).round() / 1e4 + 0.0);
     }
-    let place = |position: &mut Vec3| {
-        *position = if *position == Vec3::ZERO { start.position } else { *position }
-    };
-    match settings {
-        Part::Moved(MovedSettings { position, angles: own, .. })
-        | Part::Headset(HeadsetSettings { position, angles: own, .. }) => {
-            (*position, *own) = (start.position, angles)
-        }
-        Part::Character(part) => (part.position, part.yaw) = (start.position, angles.yaw),
-        Part::FirstPerson(FirstPersonSettings { position, yaw, pitch, roll, .. })
-        | Part::FreeFlight(FreeFlightSettings { position, yaw, pitch, roll, .. }) => {
-            place(position);
-            if Orientation::new(*yaw, *pitch, *roll) == Orientation::ZERO {
-                (*yaw, *pitch, *roll) = angles.into();
-            }
-        }
-        Part::Walker(WalkerSettings { position, .. })
-        | Part::Tracking(TrackingSettings { position, .. })
-        | Part::Group(GroupSettings { position, .. }) => place(position),
-        _ => {}
+    let is_moved_by_game =
+        matches!(settings, Part::Moved(_) | Part::Headset(_) | Part::Character(_));
+    if let Part::Character(character) = settings {
+        character.yaw = angles.yaw;
+    }
+    let Common { position, angles: own, .. } = settings.common();
+    if let Some(position) = position.filter(|it| is_moved_by_game || **it == Vec3::ZERO) {
+        *position = start.position;
+    }
+    let is_level = |own: &[&mut Angle; 3]| own.iter().all(|angle| **angle == Angle::ZERO);
+    if let Some([yaw, pitch, roll]) = own.filter(|own| is_moved_by_game || is_level(own)) {
+        (*yaw, *pitch, *roll) = angles.into();
     }
 }

@@ -1,12 +1,11 @@
 use std::f64::consts::LN_2;
 
 use eyeline_math::{Angle, Axes, Decay, Orientation, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::OrbitSettings;
 
 /// The point that an orbit circles: it trails or leads the target.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Pivot {
     pub target: Vec3,
     /// How far the world's origin has been shifted.
@@ -74,5 +73,14 @@ impl Pivot {
         let Some(ahead) = &settings.look_ahead else { return self.lag };
         let level = self.velocity(self.trail, settings).reject_from_normalized(axes.up());
         self.lag + (level * ahead.seconds).clamp_length_max(ahead.max_distance)
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedPivot("Pivot") for Pivot {
+        target: Vec3,
+        origin: Vec3,
+        lag: Vec3,
+        trail: Vec3,
     }
 }

@@ -1,7 +1,8 @@
 use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{Angle, Decay, Up, Vec2, Vec3, settings};
 
-use crate::look::{Feel, POLES};
+use crate::axis::{AxisRules, POLES};
+use crate::kind::{Common, Link, PartSettings, Role};
 use crate::{CollisionSettings, Lens};
 
 settings! {
@@ -69,18 +70,18 @@ fn bounds_are_ordered(settings: &OrbitSettings) -> Checked {
 
 impl OrbitSettings {
     #[inline]
-    pub(super) fn yaw_feel(&self) -> Feel {
-        Feel::of_angle(self.look_half_life, self.yaw_limits)
+    pub(super) fn yaw_rules(&self) -> AxisRules {
+        AxisRules::of_angle(self.look_half_life, self.yaw_limits)
     }
 
     #[inline]
-    pub(super) fn pitch_feel(&self) -> Feel {
-        Feel::of_angle(self.look_half_life, Some(self.pitch_limits))
+    pub(super) fn pitch_rules(&self) -> AxisRules {
+        AxisRules::of_angle(self.look_half_life, Some(self.pitch_limits))
     }
 
-    pub(super) fn zoom_feel(&self) -> Feel {
+    pub(super) fn zoom_rules(&self) -> AxisRules {
         let (min, max) = self.radius_limits;
-        Feel {
+        AxisRules {
             half_life: self.zoom_half_life,
             limits: (libm::log(min.into()), libm::log(max.into())),
         }
@@ -118,5 +119,19 @@ impl RecenterSettings {
         // A hero who walks straight at the camera would otherwise be chased round for ever.
         let leaving = ((180.0 - gap.abs().to_degrees()) / 10.0 - 0.1).clamp(0.0, 1.0);
         gap * (1.0 - Decay::new(self.half_life, dt * moving * moving * leaving).keep)
+    }
+}
+
+impl PartSettings for OrbitSettings {
+    fn up(&self) -> Up {
+        self.up
+    }
+
+    fn common(&mut self) -> Common<'_> {
+        Common::of_camera(&mut self.parent, &mut self.lens).with(Link::optional(
+            "target",
+            &mut self.target,
+            Role::Subject,
+        ))
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use eyeline::settings::decode;
-use eyeline_sim::Problem;
+use eyeline_sim::{Problem, has_extension};
 
 pub struct Repository {
     pub root: PathBuf,
@@ -71,7 +71,7 @@ impl Repository {
     fn list(&self, command: &[&str], paths: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
         let mut within = Vec::from_iter(paths.is_empty().then(|| self.root.clone()));
         for path in paths {
-            if path.extension().is_some_and(|extension| extension == "ron") {
+            if has_extension(path, "ron") {
                 within.extend(["snap", "snap.new"].map(|extension| path.with_extension(extension)));
             } else {
                 within.push(path.clone());

@@ -87,6 +87,8 @@ impl Checker<'_> {
     fn settle(&self, snapshot: &Snapshot, path: &Path) -> Result<(State, Option<String>), Problem> {
         let pending = path.with_extension("snap.new");
         let stored = path.exists().then(|| self.simulator.read(path)).transpose()?;
+        // Accepting is how a merge conflict in a snapshot is settled.
+        let stored = stored.filter(|stored| !(self.accept && Stored::damage(stored).is_some()));
         let is_same = stored
             .as_ref()
             .map_or(Ok(false), |stored| snapshot.matches(stored))

@@ -1,6 +1,6 @@
 //! Reading `--set`.
 
-use eyeline::settings::children;
+use eyeline::settings::Document;
 
 use super::MOST_RUNS;
 
@@ -17,7 +17,10 @@ impl Varied {
         let (setting, values) = text.split_once('=').ok_or(how)?;
         let values = match values.split_once("..").filter(|_| !values.contains('"')) {
             Some((from, rest)) => range(from, rest.trim_start_matches('='))?,
-            None => children(&format!("[{values}]")).iter().map(|it| it.text.to_owned()).collect(),
+            None => {
+                let list = Document::new(&format!("[{values}]"));
+                list.root().children().iter().map(|value| value.text().to_owned()).collect()
+            }
         };
         if values.is_empty() || setting.trim().is_empty() {
             return Err(how.into());

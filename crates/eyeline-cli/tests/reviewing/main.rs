@@ -1,5 +1,6 @@
 //! The loop of running, reviewing and tuning, as a user goes through it.
 
+mod accidents;
 mod diff;
 mod simulate;
 mod sweep;

@@ -80,12 +80,16 @@ fn speeds(samples: &[GazeSample], directions: &[Vec3], rate: f64, window: f64) -
             points[index + 1] *= f64::NAN;
         }
     }
+    let points = &points[..];
     let speed = |index: usize| {
         let around = index.saturating_sub(half)..(index + half + 1).min(samples.len());
         let (mut times, mut squares, mut moves, mut products) =
             (0.0, 0.0, DVec3::ZERO, DVec3::ZERO);
-        for (sample, point) in samples[around.clone()].iter().zip(&points[around.clone()]) {
-            let (time, moved) = (sample.time - samples[index].time, *point - points[index]);
+        // The simulator's busiest loop. Iterators would double its time in a lightly optimised build.
+        let (centre, mut other) = ((samples[index].time, points[index]), around.start);
+        while other < around.end {
+            let (time, moved) = (samples[other].time - centre.0, points[other] - centre.1);
+            other += 1;
             times += time;
             squares += time * time;
             moves += moved;

@@ -62,8 +62,8 @@ pub fn place(
         } else {
             Visibility::Hidden
         });
-        let (Some(gaze), Some((_, posture)), Some(Part::Character(settings))) =
-            (stage.gaze(id), stage.build(id), stage.settings(id))
+        let (Some(gaze), Some(posture), Some(Part::Character(settings))) =
+            (stage.gaze(id), stage.posture(id), stage.settings(id))
         else {
             *transforms.get_mut(entity)? = transform(stage.pose(id));
             continue;

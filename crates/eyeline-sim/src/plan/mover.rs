@@ -6,7 +6,7 @@ use eyeline_math::{Angle, Orientation, Pose, SettingsError, Vec3};
 
 use super::Fault;
 use crate::Trajectory;
-use crate::format::{Circle, Keyframes, Path, Recorded, Source};
+use crate::read::format::{Circle, Keyframes, MovedBy, Path, Recorded};
 
 #[derive(Clone, Debug)]
 pub enum Mover {
@@ -17,19 +17,19 @@ pub enum Mover {
 
 /// What goes on the stage, and what moves it.
 pub fn split(
-    source: Source<'_>,
+    source: MovedBy<'_>,
     is_camera: bool,
     read: &dyn Fn(&Recorded) -> Result<Trajectory, Fault>,
 ) -> Result<(Part, Option<Mover>), Fault> {
     let (mover, parent, lens) = match source {
-        Source::Stage(part) => return Ok((*part, None)),
-        Source::Fixed(fixed) => {
+        MovedBy::Stage(part) => return Ok((*part, None)),
+        MovedBy::Fixed(fixed) => {
             let mut part =
                 MovedSettings::default().with_position(fixed.position).with_angles(fixed.angles);
             part.parent.clone_from(&fixed.parent);
             return Ok((part.into(), None));
         }
-        Source::Path(Path { points, angles, smooth, repeat, ticks, parent }) => {
+        MovedBy::Path(Path { points, angles, smooth, repeat, ticks, parent }) => {
             let (points, angles) = (
                 Keyframes::of_positions(points, *smooth, *repeat),
                 Keyframes::of_angles(angles, *smooth, *repeat),
@@ -44,8 +44,8 @@ pub fn split(
                 None,
             )
         }
-        Source::Circle(circle) => (Mover::Circle(circle.clone()), &circle.parent, None),
-        Source::Recorded(recorded) => {
+        MovedBy::Circle(circle) => (Mover::Circle(circle.clone()), &circle.parent, None),
+        MovedBy::Recorded(recorded) => {
             let trajectory = read(recorded)?;
             if recorded.start > trajectory.duration() {
                 let problem = format!(

@@ -10,8 +10,8 @@ use eyeline::tracking::Posture;
 use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{Pose, Solid};
 
-use super::{Clock, Cue, CueKind};
-use crate::format::{Camera, File, Source, Target};
+use super::{Action, Clock, Scheduled};
+use crate::read::format::{Camera, File, MovedBy, Target};
 
 /// Where the game had things at the end of one recorded frame.
 #[derive(Clone, Debug, Default)]
@@ -106,9 +106,9 @@ pub fn still_solids(journal: &Journal) -> Vec<Solid> {
 fn is_replaced(file: &File, entry: &Entry) -> bool {
     match entry {
         Entry::Move(name, ..) => {
-            let target = file.targets.get(name).map(Target::source);
-            let source = target.or_else(|| file.cameras.get(name).map(Camera::source));
-            source.is_some_and(|source| !matches!(source, Source::Stage(_)))
+            let target = file.targets.get(name).map(Target::moved_by);
+            let source = target.or_else(|| file.cameras.get(name).map(Camera::moved_by));
+            source.is_some_and(|source| !matches!(source, MovedBy::Stage(_)))
         }
         Entry::Animate(name, ..) | Entry::Rig(name, _) => {
             file.head_motion.contains_key(name)
@@ -118,38 +118,40 @@ fn is_replaced(file: &File, entry: &Entry) -> bool {
     }
 }
 
-/// The scenario's own cues among the journal's, and the goals of each frame.
+/// The scenario's own schedule among the journal's, and the goals of each frame.
 pub fn merge(
     file: &File,
     stage: &Stage,
     (journal, clock): (&Journal, &Clock),
-    own: Vec<Cue>,
-) -> (Vec<Cue>, Vec<Goals>) {
-    let (mut own, mut cues, mut frames) =
+    own: Vec<Scheduled>,
+) -> (Vec<Scheduled>, Vec<Goals>) {
+    let (mut own, mut schedule, mut frames) =
         (own.into_iter().peekable(), Vec::new(), Vec::<Goals>::new());
     for (index, Frame { end, entries, .. }) in journal.frames().iter().enumerate() {
         let start = frames.last().map_or(0.0, |frame| frame.end);
         let mut goals = Goals { start, end: clock.in_scenario(*end), ..Goals::default() };
         let entries = &entries[if index == 0 { opening_solids(journal).len() } else { 0 }..];
         let settled = entries.iter().rposition(|entry| matches!(entry, Entry::Settle(_)));
-        let first_cue = cues.len();
+        let first_item = schedule.len();
 
         for (place, entry) in
             entries.iter().enumerate().filter(|(_, entry)| !is_replaced(file, entry))
         {
             let time =
                 if let Entry::At(time, _) = entry { clock.in_scenario(*time) } else { start };
-            cues.extend(std::iter::from_fn(|| own.next_if(|cue| cue.time < time)));
+            schedule.extend(std::iter::from_fn(|| own.next_if(|item| item.time < time)));
             let is_goal = settled.is_none_or(|settled| place > settled);
-            let kind = match entry {
+            let action = match entry {
                 Entry::Now(command) | Entry::At(_, command) => {
                     let command = match is_listed(command) {
-                        true => own.next_if(|cue| cue.time == time).and_then(Cue::into_command),
+                        true => {
+                            own.next_if(|item| item.time == time).and_then(Scheduled::into_command)
+                        }
                         false => Some(command.clone()),
                     };
                     command.map(|command| match entry {
-                        Entry::Now(_) => CueKind::Between(Entry::Now(command)),
-                        _ => CueKind::Command(command),
+                        Entry::Now(_) => Action::Between(Entry::Now(command)),
+                        _ => Action::Command(command),
                     })
                 }
                 Entry::Move(name, position, rotation) if is_goal => {
@@ -163,25 +165,25 @@ pub fn merge(
                     goals.postures.extend(stage.id(name).map(|id| (id, posture)));
                     None
                 }
-                _ => Some(CueKind::Between(entry.clone())),
+                _ => Some(Action::Between(entry.clone())),
             };
-            if let Some(CueKind::Command(
+            if let Some(Action::Command(
                 Command::Teleport(..)
                 | Command::Jump(..)
                 | Command::ShiftOrigin(_)
                 | Command::Add(_),
-            )) = kind
+            )) = action
             {
                 goals.last_jump = Some(time);
             }
-            cues.extend(kind.map(|kind| Cue { time, kind }));
+            schedule.extend(action.map(|action| Scheduled { time, action }));
         }
         // At another rate, a goal from before the jump must not be met after it.
         if goals.last_jump.is_some() {
-            cues.insert(first_cue, Cue { time: start, kind: CueKind::Split });
+            schedule.insert(first_item, Scheduled { time: start, action: Action::Split });
         }
         frames.push(goals);
     }
-    cues.extend(own);
-    (cues, frames)
+    schedule.extend(own);
+    (schedule, frames)
 }

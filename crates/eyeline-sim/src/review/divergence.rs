@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Motion, Track};
-use crate::channels::NAME;
+use crate::measure::channels::NAME;
 
 /// How one channel differs, among the rows that were compared.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::packing::{EMPTY, Reader, Writer};
-use crate::channels::{Cell, NAME};
+use crate::measure::channels::{Cell, NAME};
 use crate::plan::Plan;
 
 /// Rows of a trace. Each is a real frame: nothing is averaged or interpolated.
@@ -147,7 +147,7 @@ pub(crate) struct Sampler {
 impl Sampler {
     /// Of every channel, and then the `extra` tracks.
     pub fn new(plan: &Plan, extra: Vec<Track>, most_rows: usize, most_cells: usize) -> Self {
-        let own = plan.channels.list.iter().map(|it| Track::new(&it.owner, it.field, it.unit));
+        let own = plan.columns.list.iter().map(|it| Track::new(&it.owner, it.field, it.unit));
         let tracks: Vec<_> = own.chain(extra).collect();
         let names = plan.stage.ids().map(|id| plan.stage.name(id).to_owned()).collect();
         Self {

@@ -25,13 +25,18 @@ pub struct Writer {
 }
 
 impl Writer {
-    fn bits(&mut self, number: u64, count: u32) {
-        for place in (0..count).rev() {
-            if self.bits.is_multiple_of(6) {
+    /// The low `count` bits of `number`, highest first.
+    fn bits(&mut self, number: u64, mut count: u32) {
+        while count > 0 {
+            let room = 6 - (self.bits % 6) as u32;
+            let taken = if count < room { count } else { room };
+            count -= taken;
+            if room == 6 {
                 self.digits.push(0);
             }
-            self.digits[self.bits / 6] |= ((number >> place & 1) as u8) << (5 - self.bits % 6);
-            self.bits += 1;
+            self.digits[self.bits / 6] |=
+                ((number >> count & ((1 << taken) - 1)) as u8) << (room - taken);
+            self.bits += taken as usize;
         }
     }
 

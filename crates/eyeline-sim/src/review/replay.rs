@@ -7,7 +7,7 @@ use eyeline_math::{Axes, Orientation, Pose, Solid};
 use serde::Serialize;
 
 use super::{Motion, Sampler, Track};
-use crate::channels::Cell;
+use crate::measure::channels::{Cell, optional};
 use crate::plan::Plan;
 
 /// A run as the report shows it.
@@ -85,7 +85,7 @@ impl Filming {
             let (half_size, pose) = (half_size.to_array(), numbers(pose));
             replay.shapes.push(Shape { half_size, radius, pose, tracks: None });
         }
-        for &id in &plan.channels.parts {
+        for &id in &plan.columns.parts {
             let (Some(part), name) = (stage.settings(id), stage.name(id)) else { continue };
             let (lens, basis) =
                 (stage.view(id).map(|it| it.lens), Axes::new(part.up()).basis(Orientation::ZERO));
@@ -93,7 +93,7 @@ impl Filming {
                 cameras.push(id);
                 tracks.push(Track::new(&format!("*{name}"), "half_height", "m"));
             }
-            let posture = stage.build(id).unwrap_or_default().1;
+            let posture = stage.posture(id).unwrap_or_default();
             replay.actors.push(Actor {
                 name: name.to_owned(),
                 axes: [basis.right, basis.up, basis.back].map(Into::into),
@@ -114,7 +114,7 @@ impl Filming {
             let lens = stage.view(*id)?.lens;
             lens.is_orthographic().then(|| lens.half_size_at(1.0).y)
         });
-        self.sampler.add(time, row.iter().copied().chain(poses.chain(lenses).map(Cell::from)));
+        self.sampler.add(time, row.iter().copied().chain(poses.chain(lenses).map(optional)));
     }
 
     pub fn finish(self) -> Replay {

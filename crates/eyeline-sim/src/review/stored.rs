@@ -1,7 +1,7 @@
 //! Reading the text of a `.snap` file back.
 
 use super::Motion;
-use crate::snapshot::{DIGEST, EVENTS, PACKED, TITLE, TRAJECTORY, check_version, split};
+use crate::snapshot::{DIGEST, EVENTS, PACKED, TITLE, TRAJECTORY, check_version, damage, split};
 
 /// What a snapshot file holds.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +38,13 @@ impl Stored {
     #[must_use]
     pub fn is_snapshot(file: &str) -> bool {
         split(file).1.trim_start().starts_with(TITLE)
+    }
+
+    /// Why a file is no whole snapshot, as when it is empty or conflicted. Nothing is lost by writing
+    /// over such a file, and comparing with it would mislead.
+    #[must_use]
+    pub fn damage(file: &str) -> Option<String> {
+        damage(file)
     }
 
     /// A newer format is an error. Anything else that it can't make out is left out.

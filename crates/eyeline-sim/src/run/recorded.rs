@@ -33,7 +33,7 @@ impl Run<'_> {
             }
         }
         for (id, goal) in &frame.postures {
-            let now = self.stage.build(*id).map(|(_, posture)| posture);
+            let now = self.stage.posture(*id);
             if let Some(from) = latest(passed, *id, |it| &it.postures).or(now) {
                 _ = self.stage.animate(*id, from.lerp(goal, share));
             }

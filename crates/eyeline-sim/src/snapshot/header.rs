@@ -1,13 +1,13 @@
 //! The resolved settings, so that a diff shows its own cause.
 
 use eyeline::input::InputEvent;
-use eyeline::settings::{children, to_string};
+use eyeline::settings::{Document, Node, to_string};
 use eyeline::stage::{Command, Part};
 use eyeline_math::hash_name;
 use serde::Serialize;
 
 use crate::Scenario;
-use crate::plan::{CueKind, Plan};
+use crate::plan::{Action, Plan};
 
 /// A fixed number a line, so that one changed value changes one line.
 const PER_LINE: usize = 5;
@@ -15,7 +15,7 @@ const PER_LINE: usize = 5;
 pub fn lines(scenario: &Scenario) -> Vec<String> {
     let (plan, mut lines) = (&scenario.plan, vec![script(scenario)]);
     add(&mut lines, "controls", &plan.file.controls, &|block| is_used(plan, block));
-    for &id in &plan.channels.parts {
+    for &id in &plan.columns.parts {
         let name = plan.stage.name(id);
         match plan.stage.settings(id) {
             None | Some(Part::Moved(_)) => {}
@@ -46,18 +46,18 @@ fn script(scenario: &Scenario) -> String {
         format!("scenario: duration={} frames={frames} seed={}", file.duration, file.seed);
     let mut paths = String::new();
     let mut add = |key: &str, hash: u32| line += &format!(" {key}=#{hash:08x}");
-    for section in children(scenario.document.text()) {
-        match section.key.as_deref() {
+    for section in scenario.document.root().children() {
+        match section.key().as_deref() {
             Some(key @ ("events" | "obstacles" | "head_motion")) => {
-                add(key, fingerprint(0, without_layout(section.text).as_bytes()));
+                add(key, fingerprint(0, without_layout(section.text()).as_bytes()));
             }
             // The stage's own kinds list their settings; those that the simulator moves do not.
             Some("targets" | "cameras") => {
-                for part in children(section.text) {
-                    let id = part.key.and_then(|name| scenario.plan.stage.id(&name));
+                for part in section.children() {
+                    let id = part.key().and_then(|name| scenario.plan.stage.id(&name));
                     let settings = id.and_then(|id| scenario.plan.stage.settings(id));
                     if let Some(Part::Moved(_) | Part::Headset(_)) = settings {
-                        paths += &without_layout(part.text);
+                        paths += &without_layout(part.text());
                     }
                 }
             }
@@ -78,8 +78,8 @@ fn without_layout(ron: &str) -> String {
 
 /// Whether any event comes from the device that a block of the controls is for.
 fn is_used(plan: &Plan, block: &str) -> bool {
-    plan.cues.iter().any(|cue| {
-        let CueKind::Command(Command::Input(event)) = cue.kind else { return false };
+    plan.schedule.iter().any(|item| {
+        let Action::Command(Command::Input(event)) = item.action else { return false };
         match event {
             InputEvent::Mouse(..) | InputEvent::Wheel(_) | InputEvent::WheelPixels(_) => {
                 ["mouse", "zoom_scaling"].contains(&block)
@@ -99,16 +99,22 @@ fn add(
     settings: &impl Serialize,
     wanted: &dyn Fn(&str) -> bool,
 ) {
-    add_block(lines, owner, &to_string(settings).unwrap_or_default(), wanted);
+    let document = Document::new(&to_string(settings).unwrap_or_default());
+    add_block(lines, owner, &document.root(), wanted);
 }
 
-fn add_block(lines: &mut Vec<String>, owner: &str, text: &str, wanted: &dyn Fn(&str) -> bool) {
-    let fields = children(text).into_iter().filter_map(|child| Some((child.key?, child.text)));
+fn add_block(
+    lines: &mut Vec<String>,
+    owner: &str,
+    block: &Node<'_>,
+    wanted: &dyn Fn(&str) -> bool,
+) {
+    let fields = block.children().into_iter().filter_map(|child| Some((child.key()?, child)));
     let fields =
-        fields.filter(|(key, value)| wanted(key) && !matches!(*value, "None" | "[]" | "{}"));
-    let is_block = |value: &str| {
-        value.starts_with(['(', '{'])
-            && children(value).first().is_some_and(|child| child.key.is_some())
+        fields.filter(|(key, value)| wanted(key) && !matches!(value.text(), "None" | "[]" | "{}"));
+    let is_block = |value: &Node<'_>| {
+        value.text().starts_with(['(', '{'])
+            && value.children().first().is_some_and(|child| child.key().is_some())
     };
     let (blocks, values): (Vec<_>, Vec<_>) = fields.partition(|(_, value)| is_block(value));
     for chunk in values.chunks(PER_LINE) {
@@ -117,17 +123,17 @@ fn add_block(lines: &mut Vec<String>, owner: &str, text: &str, wanted: &dyn Fn(&
         lines.push(format!("{owner}: {}", pairs.join(" ")));
     }
     blocks.into_iter().for_each(|(key, value)| {
-        add_block(lines, &format!("{owner}.{}", key.escape_debug()), value, &|_| true)
+        add_block(lines, &format!("{owner}.{}", key.escape_debug()), &value, &|_| true)
     });
 }
 
-fn compact(value: &str) -> String {
+fn compact(value: &Node<'_>) -> String {
     let text: String =
-        value.split_whitespace().collect::<String>().replace('"', "").replace(",)", ")");
+        value.text().split_whitespace().collect::<String>().replace('"', "").replace(",)", ")");
     let text = format!("{text},").replace(".0,", ",").replace(".0)", ")");
     let text = &text[..text.len() - 1];
     if text.len() > 80 {
-        format!("({}_items_{:08x})", children(value).len(), hash_name(text) as u32)
+        format!("({}_items_{:08x})", value.children().len(), hash_name(text) as u32)
     } else {
         text.to_owned()
     }

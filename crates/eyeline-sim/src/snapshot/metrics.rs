@@ -3,7 +3,7 @@ use std::fmt::Write;
 use eyeline_metrics::Measure;
 
 use super::{fixed, wrapped};
-use crate::observer::Figures;
+use crate::measure::figures::Figures;
 
 /// Enough digits to see a change that matters.
 pub fn figure(value: f64, unit: &str) -> String {

@@ -3,7 +3,7 @@ use std::fmt::Write;
 use eyeline_math::hash_name;
 
 use super::{DIGEST, PACKED, TRAJECTORY, fixed, wrapped};
-use crate::channels::{Cell, NAME};
+use crate::measure::channels::{Cell, NAME};
 use crate::plan::Plan;
 use crate::review::Sampler;
 
@@ -75,7 +75,7 @@ impl Table {
     }
 
     pub fn write(self, out: &mut String, plan: &Plan) {
-        let channels = &plan.channels.list;
+        let channels = &plan.columns.list;
         let text = |column: usize, cell: Cell| match cell {
             Cell::Empty => "-".to_owned(),
             Cell::Number(number) => fixed(number, if channels[column].unit == "m" { 3 } else { 2 }),

@@ -113,10 +113,11 @@ impl Playable for Crowd {
 
 impl Playable for Stage {
     fn frame(&mut self, number: u32) -> Ending {
-        self.restore_kinds(kinds()).unwrap();
-        self.move_to(self.id("hero").unwrap(), hero(number)).unwrap();
+        // A damaged save may have lost a part, or the state of the drone.
+        _ = self.restore_kinds(kinds());
+        _ = self.id("hero").map(|id| self.move_to(id, hero(number)));
         self.advance_to(f64::from(number + 1) * DT, &wall());
-        let view = self.view(self.id("screen").unwrap()).unwrap();
+        let view = self.id("screen").and_then(|id| self.view(id)).unwrap_or_default();
         [view.position, view.forward()]
     }
 }

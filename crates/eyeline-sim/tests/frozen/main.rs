@@ -1,6 +1,7 @@
 //! A file of each stored format, as version 1 wrote it. Users keep such files, so these are never
 //! edited or made anew: a change that breaks one needs a migration.
 
+mod damage;
 mod game;
 mod states;
 

@@ -35,6 +35,8 @@ macro_rules! for_each_state {
     };
 }
 
+pub(crate) use for_each_state;
+
 pub fn file(name: &str) -> String {
     let path = format!("{}/tests/frozen/1/states/{name}", env!("CARGO_MANIFEST_DIR"));
     std::fs::read_to_string(path).unwrap()
@@ -82,6 +84,16 @@ fn each_opens_whole() {
         let old = file(&format!("{name}.json"));
         let new = serde_json::to_string(&serde_json::from_str::<T>(&old).unwrap()).unwrap();
         assert_holds(&new.parse().unwrap(), &old.parse().unwrap(), name);
+    }
+    for_each_state!(check);
+}
+
+#[test]
+fn each_goes_through_a_format_without_field_names() {
+    fn check<T: State>(name: &str) {
+        let mut state: T = ron::from_str(&file(&format!("{name}.ron"))).unwrap();
+        let mut copy: T = postcard::from_bytes(&postcard::to_allocvec(&state).unwrap()).unwrap();
+        assert_eq!(copy.play(SECOND_SECOND), state.play(SECOND_SECOND), "{name}");
     }
     for_each_state!(check);
 }

@@ -1,15 +1,14 @@
 use eyeline_math::{Decay, Random};
-use serde::{Deserialize, Serialize};
 
-use super::watch::Watch;
-use crate::due::Due;
-use crate::span::Span;
+use super::visibility::Visibility;
+use crate::deadline::{Deadline, SavedDeadline};
+use crate::frame::Frame;
 
 /// Sharing attention among several targets: by interest, less what has grown familiar.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Choice {
     /// When to choose again.
-    pub next: Due,
+    pub next: Deadline,
     random: Random,
     /// The tags of those last looked at, and how familiar each was at the last choice, from 0 to 1.
     familiar: [(u32, f32); 6],
@@ -32,14 +31,19 @@ fn tag(id: u64) -> u32 {
 impl Choice {
     pub fn new(seed: u64) -> Self {
         Self {
-            next: Due::NEVER,
+            next: Deadline::NEVER,
             random: Random::new(seed, "attention"),
             familiar: [(0, 0.0); 6],
             chosen_at: 0.0,
         }
     }
 
-    pub fn choose(&mut self, span: &Span<'_>, now: f64, current: Option<Watch>) -> Option<Watch> {
+    pub fn choose(
+        &mut self,
+        frame: &Frame<'_>,
+        now: f64,
+        current: Option<Visibility>,
+    ) -> Option<Visibility> {
         let keep =
             Decay::new(RECOVERY, now - std::mem::replace(&mut self.chosen_at, now)).keep as f32;
         self.familiar.iter_mut().for_each(|(_, level)| *level *= keep);
@@ -48,15 +52,15 @@ impl Choice {
         }
 
         let (mut total, mut chosen) = (0.0, None);
-        for target in span
+        for target in frame
             .targets
             .iter()
             .map(|tracked| &tracked.target)
             .filter(|target| target.interest > 0.0)
         {
             let mut watch =
-                current.filter(|watch| watch.id == target.id).unwrap_or(Watch::new(target.id));
-            watch.update(span, now);
+                current.filter(|watch| watch.id == target.id).unwrap_or(Visibility::new(target.id));
+            watch.update(frame, now);
             if watch.is_seen() {
                 let level = self
                     .familiar
@@ -69,9 +73,9 @@ impl Choice {
             }
         }
         let wait = chosen.map_or(POLL, |_| {
-            span.habits.dwell * self.random.factor(0.45 * span.habits.variation + 1e-3)
+            frame.habits.dwell * self.random.factor(0.45 * frame.habits.variation + 1e-3)
         });
-        self.next = Due(now + wait);
+        self.next = Deadline(now + wait);
         chosen
     }
 
@@ -82,5 +86,14 @@ impl Choice {
         let level = known.map_or(0.0, |slot| self.familiar[slot].1);
         self.familiar[known.or(least).unwrap_or(0)] =
             (id, (level + (1.0 - level) * HABITUATION).min(0.95));
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedChoice("Choice") for Choice {
+        next: SavedDeadline,
+        random: Random,
+        familiar: [(u32, f32); 6],
+        chosen_at: f64,
     }
 }

@@ -1,9 +1,10 @@
 use eyeline_math::glam::DVec2;
+use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{Angle, Random, Vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::due::Due;
-use crate::span::Span;
+use crate::deadline::Deadline;
+use crate::frame::Frame;
 
 /// A character's part in a conversation with whoever it attends to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,14 +34,14 @@ const FEATURES: [DVec2; 3] =
     [DVec2::new(0.031, 0.0), DVec2::new(-0.031, 0.0), DVec2::new(0.0, -0.065)];
 
 /// Taking turns between scanning a partner's face and looking away.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Talk {
+#[derive(Clone, Debug)]
+pub(super) struct ConversationRhythm {
     pub role: Option<Conversation>,
     random: Random,
     phase: Option<Phase>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Phase {
     /// Which way it looks, if away.
     away: Option<Vec2>,
@@ -49,12 +50,20 @@ struct Phase {
     moves_on: f64,
 }
 
-impl Talk {
+impl ConversationRhythm {
     pub fn new(seed: u64) -> Self {
         Self { role: None, random: Random::new(seed, "conversation"), phase: None }
     }
 
-    /// Whether that is a change.
+    /// With no role, nothing would ever end a phase.
+    fn check_after_loading(&mut self) -> Checked {
+        field(
+            "phase",
+            require(self.phase.is_none() || self.role.is_some(), || "needs a `role`".into()),
+        )
+    }
+
+    /// Returns whether the role changed.
     pub fn set_role(&mut self, role: Option<Conversation>) -> bool {
         let changed = std::mem::replace(&mut self.role, role) != role;
         if changed {
@@ -68,19 +77,19 @@ impl Talk {
         self.phase = None;
     }
 
-    pub fn next(&self) -> Due {
+    pub fn next(&self) -> Deadline {
         self.phase.map(|phase| phase.ends.min(phase.moves_on)).into()
     }
 
     /// The degrees beside the partner's eyes at which to look now.
-    pub fn beside(&mut self, span: &Span<'_>, now: f64, nearness: f64) -> Vec2 {
+    pub fn beside(&mut self, frame: &Frame<'_>, now: f64, nearness: f64) -> Vec2 {
         let Some(role) = self.role else { return Vec2::ZERO };
         let mut phase = match self.phase {
             Some(phase) if now < phase.ends => phase,
             over => self.begin(
                 role,
                 over.map_or(role == Conversation::Thinking, |phase| phase.away.is_none()),
-                span,
+                frame,
                 now,
             ),
         };
@@ -101,10 +110,10 @@ impl Talk {
         phase.beside
     }
 
-    fn begin(&mut self, role: Conversation, away: bool, span: &Span<'_>, now: f64) -> Phase {
+    fn begin(&mut self, role: Conversation, away: bool, frame: &Frame<'_>, now: f64) -> Phase {
         let (at, aside) = role.rhythm();
-        let mean = if away { aside } else { at * span.habits.eye_contact };
-        let spread = 0.35 * span.habits.variation + 1e-3;
+        let mean = if away { aside } else { at * frame.habits.eye_contact };
+        let spread = 0.35 * frame.habits.variation + 1e-3;
         let ends = now + mean * self.random.factor(spread) * libm::exp(-spread * spread / 2.0);
         let away = away.then(|| {
             let side = self.random.between(-1.0, 1.0).signum();
@@ -117,5 +126,20 @@ impl Talk {
             (DVec2::new(side * cos, sin) * self.random.between(13.0, 24.0)).as_vec2()
         });
         Phase { away, ends, beside: Vec2::ZERO, moves_on: now }
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedConversationRhythm("Talk") for ConversationRhythm {
+        role: Option<Conversation>,
+        random: Random,
+        phase: Option<SavedPhase>,
+    } then ConversationRhythm::check_after_loading;
+
+    struct SavedPhase("Phase") for Phase {
+        away: Option<Vec2>,
+        ends: f64,
+        beside: Vec2,
+        moves_on: f64,
     }
 }

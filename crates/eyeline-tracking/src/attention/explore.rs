@@ -1,25 +1,24 @@
 use eyeline_math::Random;
 use eyeline_math::glam::DVec2;
-use serde::{Deserialize, Serialize};
 
 use super::Focus;
-use crate::due::Due;
-use crate::span::Span;
+use crate::deadline::{Deadline, SavedDeadline};
+use crate::frame::Frame;
 
 /// Looking around with no aim: one unhurried head turn after another, mostly small and sideways.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Explorer {
-    pub next: Due,
+    pub next: Deadline,
     random: Random,
 }
 
 impl Explorer {
     pub fn new(seed: u64) -> Self {
-        Self { next: Due::NEVER, random: Random::new(seed, "explore") }
+        Self { next: Deadline::NEVER, random: Random::new(seed, "explore") }
     }
 
-    pub fn wander(&mut self, span: &Span<'_>, now: f64, from: DVec2) -> Focus {
-        let (random, range) = (&mut self.random, &span.settings.head_range);
+    pub fn wander(&mut self, frame: &Frame<'_>, now: f64, from: DVec2) -> Focus {
+        let (random, range) = (&mut self.random, &frame.settings.head_range);
         let size = (2.0 + 9.0 * random.factor(1.5)).min(140.0);
         let mut turn =
             DVec2::new(random.between(-1.0, 1.0).signum(), 0.45 * random.bell()).normalize() * size;
@@ -31,9 +30,16 @@ impl Explorer {
         let bearing = range.clamp(from + turn, 0.88);
         let size = bearing.distance(from);
         let seconds = (1.1 * (size - 0.8).max(1.0) / (size + 11.0) + 0.0115 * size)
-            * random.factor(0.25 * span.habits.variation)
-            / span.habits.head_pace;
-        self.next = Due(now + seconds * 0.8 + 0.04 * random.factor(1.2));
+            * random.factor(0.25 * frame.habits.variation)
+            / frame.habits.head_pace;
+        self.next = Deadline(now + seconds * 0.8 + 0.04 * random.factor(1.2));
         Focus::Around { bearing: bearing.as_vec2(), seconds }
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedExplorer("Explorer") for Explorer {
+        next: SavedDeadline,
+        random: Random,
     }
 }

@@ -1,12 +1,11 @@
 use eyeline_math::Random;
-use serde::{Deserialize, Serialize};
 
-use crate::due::Due;
+use crate::deadline::{Deadline, SavedDeadline};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Blinks {
     /// When the next spontaneous one begins.
-    pub next: Due,
+    pub next: Deadline,
     began: f64,
     seconds: f32,
     random: Random,
@@ -23,7 +22,7 @@ impl Blinks {
     pub fn new(seed: u64) -> Self {
         let mut random = Random::new(seed, "blink");
         Self {
-            next: Due::NEVER,
+            next: Deadline::NEVER,
             began: -2.0,
             seconds: 0.0,
             eagerness: random.bell() as f32,
@@ -65,5 +64,15 @@ impl Blinks {
         let share = (time - self.began) / f64::from(self.seconds);
         let x = (share / SHUT.0).min((1.0 - share) / (1.0 - SHUT.1)).min(1.0);
         x * x * (3.0 - 2.0 * x)
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedBlinks("Blinks") for Blinks {
+        next: SavedDeadline,
+        began: f64,
+        seconds: f32,
+        random: Random,
+        eagerness: f32,
     }
 }

@@ -1,16 +1,15 @@
 use eyeline_math::glam::DVec2;
 use eyeline_math::{Random, Vec3, quat};
-use serde::{Deserialize, Serialize};
 
 use super::head::Head;
 use super::pursuit::Pursuit;
-use super::saccade::Saccade;
+use super::saccade::{Saccade, SavedSaccade};
 use crate::body::{Body, yaw_pitch};
-use crate::pose::Facing;
-use crate::span::Span;
+use crate::frame::Frame;
+use crate::pose::HeadOnTorso;
 
 /// Where the gaze rests between saccades.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Anchor {
     /// Straight out of the animated head.
     Rest,
@@ -20,7 +19,7 @@ pub(super) enum Anchor {
     World(Point),
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Point {
     /// From the eyes to the point, and where the eyes were, at the time `since`.
     sight: Vec3,
@@ -71,7 +70,7 @@ impl Anchor {
 }
 
 /// The direction of gaze: an anchor, and the saccade that is on its way there.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Eyes {
     pub anchor: Anchor,
     saccade: Saccade,
@@ -107,32 +106,32 @@ impl Eyes {
     }
 
     /// Where the eyes do point, which is short of [`bearing`](Self::bearing) at their limit.
-    pub fn reached(&self, span: &Span<'_>, body: &Body, now: f64, head: &Head) -> (DVec2, DVec2) {
+    pub fn reached(&self, frame: &Frame<'_>, body: &Body, now: f64, head: &Head) -> (DVec2, DVec2) {
         let (wanted, facing) = (
             self.bearing(body, now),
-            yaw_pitch(Facing::new(span.settings, body, head.at(now), 1.0).angles),
+            yaw_pitch(HeadOnTorso::new(frame.settings, body, head.at(now), 1.0).angles),
         );
-        (facing + span.settings.eye_range.clamp(wanted - facing, 1.6), facing)
+        (facing + frame.settings.eye_range.clamp(wanted - facing, 1.6), facing)
     }
 
     /// Starts a saccade to `anchor`, and returns its size in degrees. The eyes use about the share
     /// `reach` of their range before they wait for the head.
     pub fn jump_to(
         &mut self,
-        span: &Span<'_>,
+        frame: &Frame<'_>,
         body: &Body,
         now: f64,
         anchor: Anchor,
         head: &Head,
         reach: f64,
     ) -> f64 {
-        let settings = span.settings;
-        let (from, facing) = self.reached(span, body, now, head);
+        let settings = frame.settings;
+        let (from, facing) = self.reached(frame, body, now, head);
         let to = anchor.bearing(body, now);
         let (direction, size) = (to - from).normalize_and_length();
         let vigour =
-            libm::exp(span.habits.variation * (0.025 * self.vigour + 0.12 * self.random.bell()));
-        let reach = reach * self.random.factor(0.1 * span.habits.variation);
+            libm::exp(frame.habits.variation * (0.025 * self.vigour + 0.12 * self.random.bell()));
+        let reach = reach * self.random.factor(0.1 * frame.habits.variation);
         let beyond = (to - facing - settings.eye_range.clamp(to - facing, reach)).dot(direction);
         let head_seconds = head.seconds_to_cover(now, direction, beyond);
         self.saccade =
@@ -144,7 +143,7 @@ impl Eyes {
     /// Moves the anchor with what is believed of the target, at the target's `distance`.
     pub fn pursue(
         &mut self,
-        span: &Span<'_>,
+        frame: &Frame<'_>,
         body: &Body,
         now: f64,
         pursuit: &Pursuit,
@@ -152,7 +151,7 @@ impl Eyes {
     ) {
         if let Anchor::World(point) = &mut self.anchor {
             let sight = point.sight(body, now).normalize_or(Vec3::NEG_Z) * distance;
-            let velocity = pursuit.velocity(sight, span.settings.eyes.speed);
+            let velocity = pursuit.velocity(sight, frame.settings.eyes.speed);
             *point =
                 Point { sight, eyes: body.eyes, since: now, velocity, carried: pursuit.carried() };
         }
@@ -163,5 +162,28 @@ impl Eyes {
         if let Anchor::World(point) = &mut self.anchor {
             point.eyes += offset;
         }
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedEyes("Eyes") for Eyes {
+        anchor: SavedAnchor,
+        saccade: SavedSaccade,
+        random: Random,
+        vigour: f64,
+    }
+
+    enum SavedAnchor("Anchor") for Anchor {
+        Rest,
+        Body(bearing: DVec2),
+        World(point: SavedPoint),
+    }
+
+    struct SavedPoint("Point") for Point {
+        sight: Vec3,
+        eyes: Vec3,
+        since: f64,
+        velocity: Vec3,
+        carried: f32,
     }
 }

@@ -1,13 +1,12 @@
 use eyeline_math::Random;
 use eyeline_math::glam::DVec2;
-use serde::{Deserialize, Serialize};
 
-use super::movement::{Movement, PEAK_OVER_MEAN};
-use crate::span::Span;
+use super::movement::{Movement, PEAK_OVER_MEAN, SavedTurn};
+use crate::frame::Frame;
 use crate::{Effort, Range};
 
 /// The head's part in looking: how much of a shift it takes, and how it gets there.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Head {
     turn: Movement<DVec2>,
     /// The degrees of the aim that it leaves to the eyes.
@@ -65,13 +64,13 @@ impl Head {
     /// Decides its share of a shift from `gaze` to `aim`.
     pub fn share_shift(
         &mut self,
-        span: &Span<'_>,
+        frame: &Frame<'_>,
         now: f64,
         gaze: DVec2,
         aim: DVec2,
         effort: Effort,
     ) {
-        let (habits, range) = (span.habits, &span.settings.eye_range);
+        let (habits, range) = (frame.habits, &frame.settings.eye_range);
         let (shift, head) = (aim - gaze, self.goal());
         let size = shift.length();
         let usual = 0.815 * (1.0 - libm::exp(-(size - 3.0).max(0.0) / 14.0));
@@ -98,22 +97,22 @@ impl Head {
         }
     }
 
-    pub fn goal_for(&self, span: &Span<'_>, aim: DVec2) -> DVec2 {
-        span.settings.head_range.clamp(aim - self.left_to_eyes, 1.0)
+    pub fn goal_for(&self, frame: &Frame<'_>, aim: DVec2) -> DVec2 {
+        frame.settings.head_range.clamp(aim - self.left_to_eyes, 1.0)
     }
 
     /// How long a deliberate turn to `goal` takes.
-    pub fn seconds_to(&mut self, span: &Span<'_>, now: f64, goal: DVec2) -> f64 {
+    pub fn seconds_to(&mut self, frame: &Frame<'_>, now: f64, goal: DVec2) -> f64 {
         let size = self.at(now).distance(goal);
         let pace = libm::exp(
-            span.habits.variation * (0.07 * f64::from(self.briskness) + 0.24 * self.random.bell()),
+            frame.habits.variation * (0.07 * f64::from(self.briskness) + 0.24 * self.random.bell()),
         );
-        (0.66 * (size + 4.0) / (size + 6.5) + 0.0012 * size) / (pace * span.habits.head_pace)
+        (0.66 * (size + 4.0) / (size + 6.5) + 0.0012 * size) / (pace * frame.habits.head_pace)
     }
 
     /// Sets off for `goal`, taking longer than `seconds` if the speed limit needs it.
-    pub fn turn_to(&mut self, span: &Span<'_>, now: f64, goal: DVec2, seconds: f64) {
-        let limit = span.settings.head.speed;
+    pub fn turn_to(&mut self, frame: &Frame<'_>, now: f64, goal: DVec2, seconds: f64) {
+        let limit = frame.settings.head.speed;
         let mut state = self.turn.derivatives(now);
         // Speed is sampled, so keep a little under the limit.
         let allowed = 0.985 * 0.985 * (limit * limit).max(state[1].length_squared());
@@ -139,21 +138,21 @@ impl Head {
     /// Keeps up with an aim that moves at `rate` degrees a second; called every `dt`.
     pub fn follow(
         &mut self,
-        span: &Span<'_>,
+        frame: &Frame<'_>,
         now: f64,
         dt: f64,
         aim: DVec2,
         rate: DVec2,
         effort: Effort,
     ) {
-        let seconds = (self.ends() - now).max(FOLLOW_SECONDS / span.habits.head_pace);
+        let seconds = (self.ends() - now).max(FOLLOW_SECONDS / frame.habits.head_pace);
         let aim = aim + rate * seconds * 0.45;
         // The eyes alone take an aim that comes toward where the head points, or stays near it.
         let slack = DVec2::splat(
-            if effort == Effort::FullTurn || span.settings.eye_range == Range::LOCKED {
+            if effort == Effort::FullTurn || frame.settings.eye_range == Range::LOCKED {
                 0.0
             } else {
-                (SETTLED / (span.habits.head_use * span.habits.head_use)).min(25.0)
+                (SETTLED / (frame.habits.head_use * frame.habits.head_use)).min(25.0)
             },
         );
         self.left_to_eyes =
@@ -163,9 +162,9 @@ impl Head {
         if effort != Effort::EyesOnly && now >= self.settles_from && excess > 0.0 {
             self.left_to_eyes *= 1.0 - (SETTLE_SPEED * dt).min(excess) / off_centre;
         }
-        let goal = self.goal_for(span, aim);
+        let goal = self.goal_for(frame, aim);
         if goal.distance_squared(self.goal()) > 1e-4 {
-            self.turn_to(span, now, goal, seconds);
+            self.turn_to(frame, now, goal, seconds);
         }
     }
 
@@ -182,5 +181,16 @@ impl Head {
             *(if covered(middle) < degrees { &mut early } else { &mut late }) = middle;
         }
         late - now
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedHead("Head") for Head {
+        turn: SavedTurn,
+        left_to_eyes: DVec2,
+        settles_from: f64,
+        random: Random,
+        briskness: f32,
+        willingness: f32,
     }
 }

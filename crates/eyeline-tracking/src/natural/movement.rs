@@ -1,6 +1,6 @@
 use std::ops::{Add, Mul, Sub};
 
-use serde::{Deserialize, Serialize};
+use eyeline_math::glam::DVec2;
 
 /// A number, or a yaw and a pitch that move together.
 pub(super) trait Value:
@@ -14,7 +14,7 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T
 ///
 /// From rest its speed is a bell that peaks two fifths of the way, as a head turn's does. A new
 /// goal takes over position, speed and acceleration, so a change of mind never jerks.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Movement<T> {
     ends: f64,
     /// One over its duration.
@@ -80,6 +80,22 @@ impl<T: Value> Movement<T> {
         let b = speed * seconds + a * 4.0;
         let c = acceleration * (seconds * seconds / 2.0) - a * 6.0 + b * 4.0;
         Self { ends: start + seconds, pace: seconds.recip(), goal, shape: [a, b, c] }
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedMovement("Movement") for Movement<f64> {
+        ends: f64,
+        pace: f64,
+        goal: f64,
+        shape: [f64; 3],
+    }
+
+    struct SavedTurn("Movement") for Movement<DVec2> {
+        ends: f64,
+        pace: f64,
+        goal: DVec2,
+        shape: [DVec2; 3],
     }
 }
 

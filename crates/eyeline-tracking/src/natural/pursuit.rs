@@ -1,9 +1,8 @@
 use eyeline_math::Vec3;
-use serde::{Deserialize, Serialize};
 
 /// What the character makes of its target's motion. It is told the truth on every tick and
 /// believes it some 130 ms later, as smooth pursuit does.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pursuit {
     /// The target and the eyes at the last look, and when that was.
     last: (Vec3, Vec3, f64),
@@ -93,4 +92,13 @@ pub(super) fn leaps((velocity, own): (Vec3, Vec3), sight: Vec3) -> bool {
 
 fn is_jump(velocity: Vec3, sight: Vec3) -> bool {
     velocity.cross(sight).length() > JUMP_SPEED * sight.length_squared()
+}
+
+eyeline_math::saved! {
+    struct SavedPursuit("Pursuit") for Pursuit {
+        last: (Vec3, Vec3, f64),
+        on_the_way: [Vec3; 2],
+        believed: Vec3,
+        together: (f32, f32),
+    }
 }

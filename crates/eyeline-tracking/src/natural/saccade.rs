@@ -1,11 +1,10 @@
 use eyeline_math::glam::{DVec2, Vec2};
-use serde::{Deserialize, Serialize};
 
 /// A jump of gaze, as the distance that is still to go at any time.
 ///
 /// A shift too large for the eyes alone has a second, slower part that lasts until the head has
 /// come far enough round.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Saccade {
     start: f64,
     /// From where it lands back to where it began, in degrees on the torso.
@@ -77,7 +76,7 @@ impl Saccade {
 }
 
 /// A speed that rises, may stay, and falls, with the rise and fall as shares of the time.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Profile {
     seconds: f64,
     rise: f32,
@@ -125,5 +124,22 @@ impl Profile {
         } else {
             1.0 - fall * ramp((1.0 - s) / fall) / self.mean()
         }
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedSaccade("Saccade") for Saccade {
+        start: f64,
+        back: Vec2,
+        quick: SavedProfile,
+        slow_seconds: f32,
+        slow_share: f32,
+    }
+
+    struct SavedProfile("Profile") for Profile {
+        seconds: f64,
+        rise: f32,
+        fall: f32,
+        fullness: f64,
     }
 }

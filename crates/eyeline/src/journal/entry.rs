@@ -1,83 +1,88 @@
-//! What the lines of a journal hold. All of it is a stored format.
-#![allow(missing_docs, reason = "public only for the simulator")]
+//! The frames of a journal. Their names and fields are a stored format.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use eyeline_input::ControlSettings;
-use eyeline_math::settings::{Checked, field, non_negative, require};
-use eyeline_math::{Pose, Quat, SettingsError, Solid, Validate, Vec3, is_position, is_time_step};
+use eyeline_math::settings::{Checked, field, require};
+use eyeline_math::{OpenSpace, Pose, Quat, Solid, Validate, Vec3, is_position, is_time_step};
 use eyeline_tracking::{Posture, Rig};
 use serde::{Deserialize, Serialize};
 
-use crate::StageSettings;
-use crate::stage::{Command, Obstacle, Part};
+use crate::stage::{Command, PartId, Stage};
 
-pub const MOST_SOLIDS: usize = 100_000;
+pub(super) const MOST_SOLIDS: usize = 100_000;
 
-/// How the stage stood. Only `saved` depends on private state, and the rest can stand in for it.
+/// All that a stage was given for one frame.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Start {
-    pub time: f64,
-    pub seed: u64,
-    pub origin: Vec3,
-    pub controls: ControlSettings,
-    pub obstacles: Vec<Obstacle>,
-    pub parts: BTreeMap<String, PartStart>,
-    /// Commands that were still in force, such as the press of a key that was held.
-    pub standing: Vec<Command>,
-    /// The version of the saved states.
-    pub saved_version: u32,
-    /// That of the controls.
-    pub saved: String,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PartStart {
-    /// As the game last gave them.
-    pub configured: Part,
-    /// The same, but starting it about where it stood.
-    pub settings: Part,
-    pub present: bool,
-    /// Of a part that the game moves.
-    pub pose: Option<Pose>,
-    pub build: Option<(Rig, Posture)>,
-    pub saved: String,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Frame {
+    /// The time that the stage was advanced to.
     pub end: f64,
     /// In the order in which a replay gives them to the stage, before it advances.
     pub entries: Vec<Entry>,
-    /// About once a second: what came of it, to tell whether a replay is true.
+    /// About once a second, the name and the [`sight`] of each camera and character after the
+    /// frame. They tell whether a replay is what was played.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub seen: Vec<Seen>,
+    pub seen: Vec<(String, Vec3, Vec3)>,
 }
 
-/// A camera or a character: its name, where it was, and which way it looked.
-pub type Seen = (String, Vec3, Vec3);
+/// Where a camera or a character is, and which way it looks.
+#[must_use]
+pub fn sight(stage: &Stage, id: PartId) -> Option<(Vec3, Vec3)> {
+    let view = stage.view(id).map(|view| (view.position, view.forward()));
+    view.or_else(|| stage.gaze(id).map(|gaze| (gaze.position, gaze.direction)))
+}
 
+/// One thing that a stage was given. Parts go by name.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Entry {
-    /// Carried out between frames.
+    /// A command that was carried out between frames.
     Now(Command),
-    /// Carried out at this time within the frame.
+    /// A command that was carried out at this time within the frame.
     At(f64, Command),
+    /// [`Stage::move_to`].
     Move(String, Vec3, Quat),
-    /// The eyes, the torso and the head.
+    /// [`Stage::animate`], with the eyes, the torso and the head.
     Animate(String, Vec3, Quat, Quat),
+    /// [`Stage::set_rig`].
     Rig(String, Rig),
-    /// One part, or all.
+    /// [`Stage::settle_part`], or with `None` [`Stage::settle`].
     Settle(Option<String>),
+    /// The game's geometry near the cameras and characters changed.
     Solids(Solids),
     /// The game's scene got in the way, and could not list its solids.
     Unlisted,
 }
 
-/// A change to the list of nearby solids, whose order decides ties.
+impl Entry {
+    /// Does to `stage` as the game did. If that no longer fits the stage, it is passed over.
+    pub fn give_to(&self, stage: &mut Stage) {
+        match self {
+            Self::Now(command) => _ = stage.apply(command.clone(), &OpenSpace),
+            Self::At(time, command) => _ = stage.schedule(*time, command.clone()),
+            Self::Move(name, position, rotation) => {
+                _ = stage.id(name).map(|id| stage.move_to(id, Pose::new(*position, *rotation)))
+            }
+            Self::Animate(name, eyes, torso, head) => {
+                _ = stage.id(name).map(|id| stage.animate(id, Posture::new(*eyes, *torso, *head)))
+            }
+            Self::Rig(name, rig) => _ = stage.id(name).map(|id| stage.set_rig(id, *rig)),
+            Self::Settle(None) => stage.settle(&OpenSpace),
+            Self::Settle(Some(name)) => {
+                _ = stage.id(name).map(|id| stage.settle_part(id, &OpenSpace))
+            }
+            Self::Solids(change) => {
+                let scenery = change.apply(stage.scenery());
+                stage.solids.truncate(stage.obstacles.len());
+                stage.solids.extend(scenery);
+            }
+            Self::Unlisted => {}
+        }
+    }
+}
+
+/// A change to the list of nearby solids. Their order is kept, since it decides ties.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Solids {
@@ -89,7 +94,7 @@ pub struct Solids {
 
 impl Solids {
     /// `None` if nothing changed.
-    pub fn between(old: &[Solid], new: &[Solid]) -> Option<Self> {
+    pub(super) fn between(old: &[Solid], new: &[Solid]) -> Option<Self> {
         if old == new {
             return None;
         }
@@ -110,6 +115,7 @@ impl Solids {
         })
     }
 
+    /// The list after the change, given the one before it.
     #[must_use]
     pub fn apply(&self, old: &[Solid]) -> Vec<Solid> {
         let mut kept = (0..old.len()).filter(|index| self.gone.binary_search(index).is_err());
@@ -135,7 +141,7 @@ impl Solids {
             format!("is beyond the limit of {MOST_SOLIDS} obstacles")
         })?;
         fits(&self.new.iter().map(|(place, _)| *place).collect::<Vec<_>>(), *count)?;
-        require(self.new.iter().all(|(_, solid)| !invalid(solid)), || {
+        require(self.new.iter().all(|(_, solid)| is_finite(solid)), || {
             "holds an obstacle that is not finite".into()
         })
     }
@@ -147,12 +153,12 @@ fn bits(solid: &Solid) -> [u32; 11] {
     [x, y, z, i, j, k, w, half.x, half.y, half.z, rounding].map(f32::to_bits)
 }
 
-pub fn invalid(solid: &Solid) -> bool {
+pub(super) fn is_finite(solid: &Solid) -> bool {
     let (pose, half_size, rounding) = solid.shape();
-    !(pose.is_valid() && is_position(half_size) && is_position(Vec3::splat(rounding)))
+    pose.is_valid() && is_position(half_size) && is_position(Vec3::splat(rounding))
 }
 
-fn check_pose(position: Vec3, rotation: Quat) -> Checked {
+pub(super) fn check_pose(position: Vec3, rotation: Quat) -> Checked {
     require(Pose::new(position, rotation).is_valid(), || {
         "must be a finite position and a unit rotation".into()
     })
@@ -183,49 +189,6 @@ impl Frame {
             };
             field("entries", field(index, checked))
         })
-    }
-}
-
-impl Start {
-    /// Those that start a stage about where this one stood.
-    #[must_use]
-    pub fn settings(&self) -> StageSettings {
-        let parts = self.parts.iter().map(|(name, part)| (name.clone(), part.settings.clone()));
-        StageSettings::default()
-            .with_seed(self.seed)
-            .with_controls(self.controls.clone())
-            .with_obstacles(self.obstacles.clone())
-            .with_parts(parts.collect::<BTreeMap<_, _>>())
-    }
-
-    /// The parts that had been removed, and that others still named.
-    pub fn absent(&self) -> impl Iterator<Item = &String> {
-        self.parts.iter().filter(|(_, part)| !part.present).map(|(name, _)| name)
-    }
-}
-
-impl Validate for Start {
-    fn validate(&self) -> Result<(), SettingsError> {
-        field("time", self.time.validate().and_then(|()| non_negative(&self.time)))?;
-        field("origin", self.origin.validate())?;
-        field("controls", self.controls.validate())?;
-        field("obstacles", self.obstacles.validate())?;
-        field("parts", self.parts.validate())?;
-        field("standing", self.standing.validate())
-    }
-}
-
-impl Validate for PartStart {
-    fn validate(&self) -> Checked {
-        field("configured", self.configured.validate())?;
-        field("settings", self.settings.validate())?;
-        field("pose", self.pose.map_or(Ok(()), |pose| check_pose(pose.position, pose.rotation)))?;
-        field(
-            "build",
-            self.build.map_or(Ok(()), |(rig, Posture { eyes, torso, head, .. })| {
-                rig.validate().and(check_pose(eyes, torso)).and(check_pose(eyes, head))
-            }),
-        )
     }
 }
 

@@ -1,10 +1,15 @@
+//! Errors that name the place and the cause.
+
 use std::fmt;
+use std::io;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use eyeline_math::SettingsError;
 use ron::error::{Error, Position, SpannedError};
 
-use super::locate;
+use super::{Document, suggestion};
 
 /// What is wrong with a text, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,31 +23,52 @@ pub struct LoadError {
     pub line: usize,
     /// Their column in characters, from 1.
     pub column: usize,
+    /// For a program to act on; the wording of `message` may change.
+    pub kind: LoadErrorKind,
+}
+
+/// The kind of a [`LoadError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoadErrorKind {
+    /// The text has a field that its block does not.
+    UnknownField,
+    /// The path given to [`with_field`](super::with_field) leads to no setting.
+    UnknownPath,
+    /// Anything else.
+    Other,
 }
 
 impl LoadError {
     /// An error about the bytes `span` of `text`.
     #[must_use]
-    #[doc(hidden)]
     pub fn new(text: &str, span: Range<usize>, message: impl Into<String>) -> Self {
         let before = text.get(..span.start).unwrap_or(text);
-        let column = before.chars().rev().take_while(|c| *c != '\n').count() + 1;
-        Self {
-            message: without_middle(message.into()),
-            span,
-            line: before.matches('\n').count() + 1,
-            column,
-        }
+        let line_start = before.rfind('\n').map_or(0, |index| index + 1);
+        Self::on_line(text, before.matches('\n').count() + 1, line_start, span, message.into())
+    }
+
+    pub(super) fn on_line(
+        text: &str,
+        line: usize,
+        line_start: usize,
+        span: Range<usize>,
+        message: String,
+    ) -> Self {
+        let column =
+            text.get(line_start..span.start).unwrap_or(&text[line_start..]).chars().count() + 1;
+        Self { message: without_middle(message), span, line, column, kind: LoadErrorKind::Other }
+    }
+
+    /// The same cause, placed at the whole of another text.
+    pub(super) fn about_all_of(self, text: &str) -> Self {
+        Self { span: 0..text.len(), line: 1, column: 1, ..self }
     }
 
     /// Places a [`SettingsError`] in the RON text that the settings came from.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn from_settings(text: &str, error: &SettingsError) -> Self {
-        let span = locate(text, &error.path);
-        // A block is marked by its first line alone.
-        let first_line = text[span.clone()].lines().next().map_or(0, str::len);
-        Self::new(text, span.start..span.start + first_line, error.to_string())
+    pub(super) fn from_settings(text: &str, error: &SettingsError) -> Self {
+        let span = Document::new(text).root().nearest(&error.path).0.first_line();
+        Self::new(text, span, error.to_string())
     }
 
     pub(super) fn from_ron(text: &str, error: &SpannedError) -> Self {
@@ -91,7 +117,11 @@ impl LoadError {
                 None => lower_first(&other.to_string()),
             },
         };
-        Self::new(text, span, message)
+        let kind = match error.code {
+            Error::NoSuchStructField { .. } => LoadErrorKind::UnknownField,
+            _ => LoadErrorKind::Other,
+        };
+        Self { kind, ..Self::new(text, span, message) }
     }
 }
 
@@ -102,6 +132,49 @@ impl fmt::Display for LoadError {
 }
 
 impl std::error::Error for LoadError {}
+
+/// What is wrong with a settings file, or with one that it starts from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FileError {
+    /// The file that holds the fault.
+    pub path: PathBuf,
+    /// The cause.
+    pub message: String,
+    place: Option<Box<(Arc<str>, LoadError)>>,
+}
+
+impl FileError {
+    pub(super) fn unreadable(path: &Path, error: &io::Error) -> Self {
+        Self { path: path.to_owned(), message: format!("can't be read: {error}"), place: None }
+    }
+
+    pub(super) fn placed(path: &Path, text: Arc<str>, error: LoadError) -> Self {
+        Self {
+            path: path.to_owned(),
+            message: error.message.clone(),
+            place: Some(Box::new((text, error))),
+        }
+    }
+
+    /// The file's text and the fault's place in it, unless it could not be read.
+    #[must_use]
+    pub fn place(&self) -> Option<(&str, &LoadError)> {
+        self.place.as_deref().map(|(text, error)| (&**text, error))
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.path.display())?;
+        if let Some((_, error)) = self.place() {
+            write!(f, ":{}:{}", error.line, error.column)?;
+        }
+        write!(f, ": {}", self.message)
+    }
+}
+
+impl std::error::Error for FileError {}
 
 /// A message may quote the user's text, which can be of any length.
 fn without_middle(mut message: String) -> String {
@@ -144,28 +217,4 @@ fn decimal_comma(text: &str, failed_at: usize) -> Option<Range<usize>> {
     let is_in_tight_list =
         first > 0 && matches!(bytes[first - 1], b',' | b'.') || bytes.get(end) == Some(&b'.');
     (!is_in_tight_list).then_some(first..end)
-}
-
-/// The end of a message about the unknown word `found`: the likeliest of `known`, or a list of them.
-#[must_use]
-pub fn suggestion(found: &str, known: &[impl AsRef<str>]) -> String {
-    // Comparing takes the product of two lengths.
-    let start_of = |word: &str| word[..word.floor_char_boundary(100)].to_lowercase();
-    let found = start_of(found);
-    let likeness = |word: &str| {
-        let word = start_of(word);
-        let is_part = word.ends_with(&found)
-            || word.starts_with(&found)
-            || found.starts_with(&word) && word.len() > 2;
-        strsim::normalized_damerau_levenshtein(&found, &word) + if is_part { 0.5 } else { 0.0 }
-    };
-    let words = || known.iter().map(AsRef::as_ref);
-    match words().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(best) if likeness(best) >= 0.55 => format!("; did you mean `{best}`?"),
-        Some(_) if known.len() <= 30 => format!(
-            "; the choices are {}",
-            words().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", ")
-        ),
-        _ => String::new(),
-    }
 }

@@ -5,10 +5,10 @@ use eyeline_math::timeline::next_grid_time;
 use eyeline_math::{Contact, Intent, Pose, Scene, Solid, Vec2, Vec3, is_time_step, quat};
 use eyeline_tracking::{GazePose, Surroundings, Target};
 
-use super::character::Focus;
-use super::entity::{Entity, Kind};
-use super::motion::Step;
-use super::{Notice, PartId, Stage};
+use super::entity::Entity;
+use super::observer::Event;
+use super::part::{Interval, LookOrder, State};
+use super::{Command, Notice, PartId, Stage};
 
 /// How many gaze samples to take a second, and who gets them.
 type Sampler<'a> = (f64, &'a mut dyn FnMut(PartId, f64, &GazePose));
@@ -32,14 +32,20 @@ impl Stage {
         self.run_frame(time, &scene, Some((rate.into(), &mut report)));
     }
 
+    /// Makes the next frame's [`notices`](Self::notices) include those of the last, for a caller that
+    /// advances more than once for each frame that it shows.
+    pub fn keep_notices(&mut self) {
+        self.reported = 0;
+    }
+
     fn run_frame(&mut self, time: f64, scene: &dyn Scene, sampler: Option<Sampler<'_>>) {
         self.notices.drain(..self.reported);
         if is_time_step(time - self.time) {
-            self.watching(scene, |stage, scene| {
-                stage.note_frame_start(time);
+            self.observed(scene, |stage, scene| {
+                stage.tell_observer(Event::FrameBegins(time));
                 stage.run_steps(time, scene, sampler);
             });
-            self.note_frame_end();
+            self.tell_observer(Event::FrameEnded);
         }
         self.reported = self.notices.len();
     }
@@ -56,14 +62,15 @@ impl Stage {
             lens.into_iter().for_each(|fov| self.controls.set_field_of_view(fov));
             let mut end = time.min(self.queue.next_time()).min(self.controls.steady_until());
             // A walker goes by its camera, which follows the walker: small steps keep that loop true.
-            let is_moving = self.controls.is_moving() || self.fed.movement != Vec2::ZERO;
+            let is_moving = self.controls.is_moving() || self.game_intent.movement != Vec2::ZERO;
             if self.links.has_steered_walker && is_moving && self.time < fine_until {
                 end = end.min(next_grid_time(self.time));
             }
             let end = if end > self.time { end } else { time };
             let mut intent = self.controls.advance_to(end);
-            if self.fed != Intent::default() {
-                (intent, self.fed) = (sum(intent, self.fed), self.fed.rates());
+            if self.game_intent != Intent::default() {
+                (intent, self.game_intent) =
+                    (sum(intent, self.game_intent), self.game_intent.rates());
             }
             self.notices.extend(self.controls.action_events().iter().copied().map(Notice::Action));
 
@@ -73,7 +80,7 @@ impl Stage {
             let dt = end - self.time;
             let share =
                 if end == time { 1.0 } else { ((dt / (time - self.time)) as f32).min(0.999_999) };
-            self.place_parts(Step { dt, share }, intent.rates(), scene, |_, _, _, _| {});
+            self.place_parts(Interval { dt, share }, intent.rates(), scene, None);
             self.update_gazes(
                 end,
                 scene,
@@ -83,24 +90,49 @@ impl Stage {
         }
     }
 
+    /// Tells the parts that the game moves how many jumps are coming in this frame.
+    fn count_jumps_before(&mut self, time: f64) {
+        for command in self.queue.before(time) {
+            let (jumping, is_shift) = match command {
+                Command::Teleport(name, _) | Command::Jump(name, _) => {
+                    (self.id(name).map_or(0..0, |id| id.0..id.0 + 1), false)
+                }
+                Command::ShiftOrigin(_) => (0..self.entities.len(), true),
+                _ => continue,
+            };
+            for index in jumping.filter(|index| !is_shift || self.links.of[*index].parent.is_none())
+            {
+                if let Some(motion) = self.entities[index].state.part_mut().motion_mut() {
+                    motion.jumps_ahead = motion.jumps_ahead.saturating_add(1);
+                }
+            }
+        }
+    }
+
+    /// An [`instant`](Self::instant) that gives notice of each camera that jumps in it.
+    pub(super) fn instant_with_cuts(&mut self, scene: &dyn Scene) {
+        self.place_parts(Interval::default(), Intent::default(), scene, Some(note_cut));
+        self.update_gazes(self.time, scene, None);
+    }
+
     /// A step of no length, in which whatever has changed jumps.
-    pub(super) fn instant(&mut self, intent: Intent, scene: &dyn Scene) {
-        self.place_parts(Step::default(), intent, scene, |_, _, _, _| {});
+    pub(crate) fn instant(&mut self, intent: Intent, scene: &dyn Scene) {
+        self.place_parts(Interval::default(), intent, scene, None);
         self.update_gazes(self.time, scene, None);
     }
 
     /// Moves everything but heads and eyes. `compare` sees each camera's view before and after.
-    pub(super) fn place_parts(
+    fn place_parts(
         &mut self,
-        step: Step,
+        interval: Interval,
         intent: Intent,
         scene: &dyn Scene,
-        compare: impl Fn(&mut Vec<Notice>, usize, &View, &View),
+        compare: Option<CompareViews>,
     ) {
         for &index in &self.links.order {
             let (link, entities) = (&self.links.of[index], &self.entities);
             let teleported = entities[index].subject.teleported;
-            let subjects = &mut self.scratch.0;
+            let subjects = &mut self.spare_subjects;
             subjects.clear();
             subjects.extend(link.subjects.iter().map(|other| entities[*other].subject));
             subjects.iter_mut().for_each(|subject| subject.teleported |= teleported);
@@ -112,8 +144,8 @@ impl Stage {
                     Subject::at(*frame)
                 }
             });
-            let steering = link.heading.and_then(|camera| {
-                Some((entities[camera].subject.view?, entities[camera].yaw_rate))
+            let heading = link.heading.and_then(|camera| {
+                Some((entities[camera].subject.view?.angles.yaw, entities[camera].yaw_rate))
             });
             let world = World(&self.solids, scene);
             let context =
@@ -121,9 +153,11 @@ impl Stage {
 
             let entity = &mut self.entities[index];
             let before = entity.subject.view;
-            entity.step(step, &context, steering);
-            if let Some((before, after)) = before.zip(entity.subject.view) {
-                compare(&mut self.notices, index, &before, &after);
+            entity.step(interval, &context, heading);
+            if let (Some(compare), Some(before), Some(after)) =
+                (compare, &before, &entity.subject.view)
+            {
+                self.notices.extend(compare(PartId(index), before, after));
             }
             for &obstacle in &link.carries {
                 self.solids[obstacle] = self.obstacles[obstacle].solid().carried_by(entity.frame);
@@ -133,32 +167,27 @@ impl Stage {
     }
 
     /// Turns heads and eyes until `end`; if that is not later than the clock, it is an instant.
-    pub(super) fn update_gazes(
-        &mut self,
-        end: f64,
-        scene: &dyn Scene,
-        mut sampler: Option<Sampler<'_>>,
-    ) {
+    fn update_gazes(&mut self, end: f64, scene: &dyn Scene, mut sampler: Option<Sampler<'_>>) {
         let (start, world) = (self.time, World(&self.solids, scene));
         for &index in &self.links.by_name {
             let entity = &self.entities[index];
-            let (Kind::Character(character), true) = (&entity.kind, entity.is_present()) else {
+            let (State::Character(character), true) = (&entity.state, entity.is_present()) else {
                 continue;
             };
-            let sights = &self.links.of[index].sights;
-            let focus = match character.focus {
-                Focus::AsSet => {
-                    sights.get(character.weights.len()).map(|other| self.entities[*other].key)
+            let look_targets = &self.links.of[index].look_targets;
+            let focus = match character.look_order {
+                LookOrder::AsSet => {
+                    look_targets.get(character.weights.len()).map(|other| self.entities[*other].key)
                 }
-                Focus::Commanded(focus) => focus,
+                LookOrder::Commanded(focus) => focus,
             };
-            let targets = &mut self.scratch.1;
+            let targets = &mut self.spare_targets;
             targets.clear();
             let extras = [focus, character.gaze.glancing_at()]
                 .into_iter()
                 .filter_map(|key| Some((self.links.with_key(key?)?, 0.0)));
             for (other, interest) in
-                sights.iter().copied().zip(character.weights.iter().copied()).chain(extras)
+                look_targets.iter().copied().zip(character.weights.iter().copied()).chain(extras)
             {
                 let other = &self.entities[other];
                 let is_new = interest > 0.0 || targets.iter().all(|target| target.id != other.key);
@@ -167,7 +196,7 @@ impl Stage {
                 }
             }
 
-            let Entity { kind: Kind::Character(character), frame, subject, .. } =
+            let Entity { state: State::Character(character), frame, subject, .. } =
                 &mut self.entities[index]
             else {
                 continue;
@@ -206,7 +235,15 @@ impl Stage {
     }
 }
 
-/// Both at once. The second's cursor wins, if it has one.
+type CompareViews = fn(PartId, &View, &View) -> Option<Notice>;
+
+fn note_cut(camera: PartId, before: &View, after: &View) -> Option<Notice> {
+    let moved = before.position.distance(after.position) > 1e-3
+        || before.basis.back.distance(after.basis.back) > 1e-3;
+    moved.then_some(Notice::Cut(camera))
+}
+
+/// Two intents at once. The second's cursor wins, if it has one.
 pub(super) fn sum(mut one: Intent, other: Intent) -> Intent {
     one.look.yaw += other.look.yaw;
     one.look.pitch += other.look.pitch;
@@ -231,8 +268,8 @@ impl Entity {
     /// Cameras and characters have faces.
     fn as_target(&self) -> Target {
         let mut pose = self.subject.pose;
-        match &self.kind {
-            Kind::Character(character) => {
+        match &self.state {
+            State::Character(character) => {
                 pose.rotation = quat::mul(pose.rotation, character.gaze.pose().head)
             }
             _ if self.subject.view.is_none() => return Target::point(self.key, pose.position),

@@ -1,52 +1,89 @@
 //! Names to indices, and the order in which parts must be placed.
 
+use eyeline_camera::kind::{Common, Name, PartSettings, Role};
 use eyeline_input::ControlSettings;
 use eyeline_math::settings::field;
-use eyeline_math::{SettingsError, hash_name};
-use serde::{Deserialize, Serialize};
+use eyeline_math::{SettingsError, Up, hash_name};
 
-use super::part::{Mention, Role};
 use super::{Obstacle, Part};
-use crate::settings::suggestion;
+use crate::settings::unknown_name;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Links {
-    pub of: Vec<Link>,
-    /// The parts that are present. It depends on their names, and never on their places.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Links {
+    /// Those of each part, at the place of its id.
+    pub of: Vec<PartLinks>,
+    /// The parts that are present, each after all that it needs. It depends on their names, and
+    /// never on their places.
     pub order: Vec<usize>,
     /// Every part, in the order of the names.
     pub by_name: Vec<usize>,
-    by_key: Vec<(u64, usize)>,
+    pub by_key: Vec<(u64, usize)>,
     /// The camera whose lens scales looking.
     pub zoom_camera: Option<usize>,
     /// Whether some walker's path depends on a camera's turning.
     pub has_steered_walker: bool,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Link {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PartLinks {
     pub parent: Option<usize>,
     pub subjects: Vec<usize>,
     pub heading: Option<usize>,
     /// A character's attention list, and then its `look_at` if it has one.
-    pub sights: Vec<usize>,
+    pub look_targets: Vec<usize>,
     /// The obstacles that it carries.
     pub carries: Vec<usize>,
 }
 
-/// What links are made from.
-#[derive(Clone, Copy)]
-pub(super) struct Listed<'a> {
-    pub name: &'a str,
-    pub part: &'a Part,
-    pub is_present: bool,
+/// All that linking needs to know of one part's settings.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Connections {
+    mentions: Vec<Mention>,
+    is_camera: bool,
+    /// `None` for a custom camera, which may work with any.
+    up: Option<Up>,
 }
 
-pub(super) fn unknown_name<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> SettingsError {
-    SettingsError::new(format!(
-        "names {name:?}, which is not there{}",
-        suggestion(name, &known.collect::<Vec<_>>())
-    ))
+/// A name in a part's settings.
+#[derive(Clone, Debug, PartialEq)]
+struct Mention {
+    /// The path to it, with dots.
+    field: String,
+    /// `None` where one is needed and not given.
+    name: Option<String>,
+    role: Role,
+}
+
+impl Connections {
+    pub fn of(part: &Part) -> Self {
+        let (mut copy, mut mentions) = (part.clone(), Vec::new());
+        let Common { parent, links, .. } = copy.common();
+        for link in links {
+            let name = match link.name {
+                Name::Optional(None) => continue,
+                Name::Optional(name) | Name::Required(name) => name.take(),
+                Name::Listed(name) => Some(std::mem::take(name)),
+            };
+            mentions.push(Mention { field: link.field, name, role: link.role });
+        }
+        if let Some(name) = parent.and_then(Option::take) {
+            mentions.push(Mention { field: "parent".into(), name: Some(name), role: Role::Parent });
+        }
+        let up = (!matches!(part, Part::Custom(_))).then(|| part.up());
+        Self { mentions, is_camera: part.is_camera(), up }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.mentions.iter().filter_map(|mention| mention.name.as_deref())
+    }
+}
+
+/// One of the parts to be linked.
+#[derive(Clone, Copy)]
+pub(crate) struct Listed<'a> {
+    pub name: &'a str,
+    pub connections: &'a Connections,
+    pub is_present: bool,
 }
 
 impl Links {
@@ -60,14 +97,18 @@ impl Links {
             parts.iter().enumerate().filter_map(|(index, part)| Some((index, (*part)?))).collect();
         named.sort_by_key(|(_, listed)| listed.name);
         let name_of = |index: usize| parts[index].map_or("", |listed| listed.name);
-        let find = |name: &str, must_be_camera: bool| match named
-            .binary_search_by_key(&name, |(_, listed)| listed.name)
-        {
-            Ok(place) if must_be_camera && !named[place].1.part.is_camera() => {
-                Err(SettingsError::new(format!("names {name:?}, which is not a camera")))
+        // `user` is the part that has the name, which is not offered as a choice for it.
+        let find = |name: &str, must_be_camera: bool, user: Option<usize>| {
+            let suits = |listed: &Listed<'_>| listed.connections.is_camera || !must_be_camera;
+            match named.binary_search_by_key(&name, |(_, listed)| listed.name) {
+                Ok(place) if suits(&named[place].1) => Ok(named[place]),
+                Ok(_) => Err(SettingsError::new(format!("names {name:?}, which is not a camera"))),
+                Err(_) => {
+                    let choices =
+                        named.iter().filter(|(index, it)| Some(*index) != user && suits(it));
+                    Err(unknown_name(name, &Vec::from_iter(choices.map(|(_, it)| it.name))))
+                }
             }
-            Ok(place) => Ok((named[place].0, named[place].1.part)),
-            Err(_) => Err(unknown_name(name, named.iter().map(|(_, listed)| listed.name))),
         };
         let place = |part: usize, path: &str, error: SettingsError| {
             path.rsplit('.')
@@ -76,47 +117,47 @@ impl Links {
                 .within("parts")
         };
 
-        let mut of = vec![Link::default(); parts.len()];
+        let mut of = vec![PartLinks::default(); parts.len()];
         let mut needs = vec![Vec::new(); parts.len()];
-        for &(index, Listed { part, is_present, .. }) in &named {
-            for Mention { field, name, role } in part.mentions() {
+        for &(index, Listed { connections, is_present, .. }) in &named {
+            for Mention { field, name, role } in &connections.mentions {
+                let uses_view = matches!(role, Role::Camera | Role::Heading);
                 let found = name
+                    .as_ref()
                     .ok_or_else(|| SettingsError::new("must be given"))
-                    .and_then(|name| find(name, matches!(role, Role::Source | Role::Heading)));
-                let (other, source) = found.map_err(|error| place(index, &field, error))?;
-                let own_up = part.up();
-                if matches!(role, Role::Source | Role::Heading)
-                    && !matches!(source, Part::Custom(_))
-                    && source.up() != own_up
+                    .and_then(|name| find(name, uses_view, Some(index)));
+                let (other, named) = found.map_err(|error| place(index, field, error))?;
+                if let Some((own_up, up)) = connections.up.zip(named.connections.up)
+                    && uses_view
+                    && own_up != up
                 {
                     let problem = format!(
-                        "is {own_up:?}, and must be {:?} as for the camera {:?}",
-                        source.up(),
-                        name_of(other)
+                        "is {own_up:?}, and must be {up:?} as for the camera {:?}",
+                        named.name
                     );
                     return Err(place(index, "up", SettingsError::new(problem)));
                 }
                 match role {
                     Role::Parent => of[index].parent = Some(other),
-                    Role::Subject | Role::Source => of[index].subjects.push(other),
+                    Role::Subject | Role::Camera => of[index].subjects.push(other),
                     Role::Heading => of[index].heading = Some(other),
-                    Role::Sight if other == index => {
+                    Role::LookTarget if other == index => {
                         return Err(place(
                             index,
-                            &field,
+                            field,
                             SettingsError::new("names the character itself"),
                         ));
                     }
-                    Role::Sight => of[index].sights.push(other),
+                    Role::LookTarget => of[index].look_targets.push(other),
                 }
-                if is_present && matches!(role, Role::Parent | Role::Subject | Role::Source) {
-                    needs[index].push((other, field));
+                if is_present && matches!(role, Role::Parent | Role::Subject | Role::Camera) {
+                    needs[index].push((other, field.as_str()));
                 }
             }
         }
         for (index, obstacle) in obstacles.iter().enumerate() {
             if let Some(parent) = obstacle.parent() {
-                of[field("obstacles", field(index, field("parent", find(parent, false))))?.0]
+                of[field("obstacles", field(index, field("parent", find(parent, false, None))))?.0]
                     .carries
                     .push(index);
             }
@@ -125,7 +166,7 @@ impl Links {
             .zoom_scaling
             .as_ref()
             .and_then(|scaling| scaling.camera.as_deref())
-            .map(|name| find(name, true).map(|(index, _)| index));
+            .map(|name| find(name, true, None).map(|(index, _)| index));
         let zoom_camera =
             field("controls", field("zoom_scaling", field("camera", zoom_camera.transpose())))?;
 
@@ -172,8 +213,8 @@ impl Links {
         let mut is_needed = vec![false; self.of.len()];
         while let Some(index) = waiting.pop() {
             if !std::mem::replace(&mut is_needed[index], true) {
-                let Link { parent, subjects, heading, sights, .. } = &self.of[index];
-                waiting.extend(subjects.iter().chain(sights).chain(parent).chain(heading));
+                let PartLinks { parent, subjects, heading, look_targets, .. } = &self.of[index];
+                waiting.extend(subjects.iter().chain(look_targets).chain(parent).chain(heading));
             }
         }
         is_needed
@@ -188,10 +229,10 @@ impl Links {
 
 /// Each part after all that it needs, or a cycle and the field that closes it. There is no
 /// recursion, so a long chain is safe.
-fn sort(
-    needs: &[Vec<(usize, String)>],
+fn sort<'a>(
+    needs: &[Vec<(usize, &'a str)>],
     roots: impl Iterator<Item = usize>,
-) -> Result<Vec<usize>, (Vec<usize>, &str)> {
+) -> Result<Vec<usize>, (Vec<usize>, &'a str)> {
     let (mut order, mut done, mut open) =
         (Vec::new(), vec![false; needs.len()], vec![false; needs.len()]);
     for root in roots {

@@ -1,14 +1,161 @@
+//! The one trait that every part of a stage implements, and the table of the kinds of part.
+
+mod camera;
+mod character;
+mod custom;
+mod motion;
+mod moved;
+mod walker;
+
+use eyeline_camera::kind::{Common, PartSettings, Placement};
 use eyeline_camera::{
-    DirectorSettings, FirstPersonSettings, FreeFlightSettings, GroupSettings, Lens, OrbitSettings,
-    RailSettings, ShakeSettings, TrackingSettings, TwoShotSettings, WalkerSettings,
+    CameraChannel, CameraMessage, Context, MessageError, Subject, View, WalkerSettings,
 };
-use eyeline_math::{Orientation, SettingsError, Up, Validate, Vec3, settings};
+use eyeline_math::settings::Checked;
+use eyeline_math::{Angle, Axes, Orientation, Pose, SettingsError, Up, Validate, Vec3, quat};
+use eyeline_tracking::{Conversation, Effort};
 use serde::{Deserialize, Serialize};
 
-use super::{CharacterSettings, CustomSettings};
+use self::character::SavedCharacter;
+pub(crate) use self::character::{Character, LookOrder};
+pub use self::character::{CharacterSettings, ModelSettings};
+use self::custom::Custom;
+pub use self::custom::{CameraKinds, CustomCamera, CustomSettings, RawSettings};
+pub(crate) use self::motion::Motion;
+use self::motion::SavedMotion;
+use self::moved::Moved;
+pub use self::moved::{HeadsetSettings, MovedSettings};
+use self::walker::WalkerPart;
 
+/// The running state of a part. Every built-in camera gets this from its `CameraKind`.
+pub(crate) trait LivePart {
+    type Settings: PartSettings
+    where
+        Self: Sized;
+
+    fn is_camera() -> bool
+    where
+        Self: Sized;
+
+    fn start(
+        settings: Self::Settings,
+        seed: u64,
+        kinds: &CameraKinds,
+    ) -> Result<Self, SettingsError>
+    where
+        Self: Sized;
+
+    /// Changes nothing if it returns an error.
+    fn configure(&mut self, old: &Self::Settings, new: &Self::Settings) -> Checked
+    where
+        Self: Sized;
+
+    /// Whether its state agrees with these settings, as it must in a sound save.
+    fn runs_on(&self, settings: &Self::Settings) -> bool
+    where
+        Self: Sized;
+
+    /// Edits `settings` to start a part about as this one is now.
+    fn start_here(&self, settings: &mut Self::Settings, here: &Placement)
+    where
+        Self: Sized;
+
+    fn step(&mut self, settings: &Self::Settings, step: &Step<'_>) -> Placed
+    where
+        Self: Sized;
+
+    /// Changes nothing if it returns an error.
+    fn handle(&mut self, message: Message<'_>) -> Result<(), MessageError>;
+
+    fn shift_origin(&mut self, offset: Vec3);
+
+    fn channels(&self, _report: &mut dyn FnMut(CameraChannel)) {}
+
+    /// Which of its subjects it shows, if it chooses among them.
+    fn live_subject(&self) -> Option<usize> {
+        None
+    }
+
+    /// Whether the seed matters to it.
+    fn is_random(&self) -> bool {
+        false
+    }
+
+    /// Its pose, if the game moves it.
+    fn motion(&self) -> Option<&Motion> {
+        None
+    }
+
+    fn motion_mut(&mut self) -> Option<&mut Motion> {
+        None
+    }
+}
+
+/// A command as one part gets it, with names already looked up.
+#[derive(Clone, Copy)]
+pub(crate) enum Message<'a> {
+    /// Parts that are no cameras take `MoveTo` too.
+    Camera(CameraMessage<'a>),
+    /// At the part with this key, or away.
+    Look(Option<u64>, Effort),
+    Glance(u64),
+    Converse(Option<Conversation>),
+}
+
+/// A stretch of a frame. The default is an instant.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Interval {
+    pub dt: f64,
+    /// Its share of what was left of the frame.
+    pub share: f32,
+}
+
+/// What a part is given to take one step.
+pub(crate) struct Step<'a> {
+    pub interval: Interval,
+    pub context: &'a Context<'a>,
+    /// Its own view after the step before.
+    pub last_view: Option<View>,
+    /// For a walker, the yaw of the camera that it goes by and the yaw per second.
+    pub heading: Option<(Angle, Angle)>,
+}
+
+impl Step<'_> {
+    /// A pose in its parent's frame, in the world.
+    fn to_world(&self, pose: Pose) -> Pose {
+        match self.context.mount {
+            Some(mount) => mount.pose.carry(pose),
+            None => pose,
+        }
+    }
+}
+
+/// Where a step has put a part.
+pub(crate) struct Placed {
+    /// What others follow and look at.
+    pub subject: Subject,
+    /// What its children ride.
+    pub frame: Pose,
+}
+
+impl Placed {
+    /// Children bring their own up axis, so the turn from +Y to `up` is taken out of their frame.
+    fn new(subject: Subject, mut frame: Pose, up: Up) -> Self {
+        if up != Up::Y {
+            let upright = Axes::new(up).basis(Orientation::ZERO).rotation();
+            frame.rotation = quat::mul(frame.rotation, upright.conjugate());
+        }
+        Self { subject, frame }
+    }
+}
+
+pub(crate) fn other_kind() -> SettingsError {
+    SettingsError::new("is of another kind than the part that it is for")
+}
+
+/// Makes the enum of settings, the enum of states and its saved form, and joins them to the trait.
 macro_rules! parts {
-    ($($(#[$doc:meta])* $name:ident($settings:ty),)*) => {
+    ($($(#[$doc:meta])* $name:ident($settings:ty) runs as $state:ty, saved as $form:ty;)*) => {
         /// The settings of anything that can be on a stage.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[non_exhaustive]
@@ -24,195 +171,140 @@ macro_rules! parts {
         })*
 
         impl Validate for Part {
-            fn validate(&self) -> Result<(), SettingsError> {
+            fn validate(&self) -> Checked {
                 match self {
                     $(Self::$name(settings) => settings.validate(),)*
+                }
+            }
+        }
+
+        impl Part {
+            /// The up direction that its angles are measured about.
+            #[must_use]
+            pub fn up(&self) -> Up {
+                match self {
+                    $(Self::$name(settings) => settings.up(),)*
+                }
+            }
+
+            /// Whether it has a view.
+            #[must_use]
+            pub fn is_camera(&self) -> bool {
+                match self {
+                    $(Self::$name(_) => <$state as LivePart>::is_camera(),)*
+                }
+            }
+        }
+
+        impl PartSettings for Part {
+            fn up(&self) -> Up {
+                Self::up(self)
+            }
+
+            fn common(&mut self) -> Common<'_> {
+                match self {
+                    $(Self::$name(settings) => settings.common(),)*
+                }
+            }
+        }
+
+        #[derive(Clone, Debug)]
+        #[allow(clippy::large_enum_variant, reason = "the large one is the commonest camera")]
+        pub(crate) enum State {
+            $($name($state),)*
+        }
+
+        eyeline_math::saved! {
+            enum SavedState("Kind") for State {
+                $($name(state: $form),)*
+            }
+        }
+
+        impl State {
+            pub fn start(settings: Part, seed: u64, kinds: &CameraKinds) -> Result<Self, SettingsError> {
+                match settings {
+                    $(Part::$name(settings) => LivePart::start(settings, seed, kinds).map(Self::$name),)*
+                }
+            }
+
+            pub fn part(&self) -> &dyn LivePart {
+                match self {
+                    $(Self::$name(part) => part,)*
+                }
+            }
+
+            pub fn part_mut(&mut self) -> &mut dyn LivePart {
+                match self {
+                    $(Self::$name(part) => part,)*
+                }
+            }
+
+            pub fn configure(&mut self, old: &Part, new: &Part) -> Checked {
+                match (self, old, new) {
+                    $((Self::$name(part), Part::$name(old), Part::$name(new)) => LivePart::configure(part, old, new),)*
+                    _ => Err(other_kind()),
+                }
+            }
+
+            pub fn runs_on(&self, settings: &Part) -> bool {
+                match (self, settings) {
+                    $((Self::$name(part), Part::$name(settings)) => LivePart::runs_on(part, settings),)*
+                    _ => false,
+                }
+            }
+
+            pub fn start_here(&self, settings: &mut Part, here: &Placement) {
+                match (self, settings) {
+                    $((Self::$name(part), Part::$name(settings)) => LivePart::start_here(part, settings, here),)*
+                    _ => {}
+                }
+            }
+
+            pub fn step(&mut self, settings: &Part, step: &Step<'_>) -> Placed {
+                match (self, settings) {
+                    $((Self::$name(part), Part::$name(settings)) => LivePart::step(part, settings, step),)*
+                    _ => unreachable!("a part's kind is checked when it is configured or loaded"),
                 }
             }
         }
     };
 }
 
-parts! {
-    /// A target that the game moves.
-    Moved(MovedSettings),
-    /// A target that the controls move.
-    Walker(WalkerSettings),
-    /// A camera that the game or a headset moves.
-    Headset(HeadsetSettings),
-    /// See [`FirstPerson`](eyeline_camera::FirstPerson).
-    FirstPerson(FirstPersonSettings),
-    /// See [`Orbit`](eyeline_camera::Orbit).
-    Orbit(OrbitSettings),
-    /// See [`Tracking`](eyeline_camera::Tracking).
-    Tracking(TrackingSettings),
-    /// See [`Group`](eyeline_camera::Group).
-    Group(GroupSettings),
-    /// See [`TwoShot`](eyeline_camera::TwoShot).
-    TwoShot(TwoShotSettings),
-    /// See [`Rail`](eyeline_camera::Rail).
-    Rail(RailSettings),
-    /// See [`FreeFlight`](eyeline_camera::FreeFlight).
-    FreeFlight(FreeFlightSettings),
-    /// See [`Shake`](eyeline_camera::Shake).
-    Shake(ShakeSettings),
-    /// See [`Director`](eyeline_camera::Director).
-    Director(DirectorSettings),
-    /// A camera of the game's own kind.
-    Custom(CustomSettings),
-    /// Someone who looks at things.
-    Character(CharacterSettings),
-}
-
-settings! {
-    /// For a target that the game moves with [`Stage::move_to`](super::Stage::move_to).
-    pub struct MovedSettings {
-        /// Where it starts.
-        position: Vec3 = Vec3::ZERO, with_position;
-        /// How it starts turned, with +Y up.
-        angles: Orientation = Orientation::ZERO, with_angles;
-        /// What it rides.
-        parent: Option<String> = None, with_parent(name);
-    }
-}
-
-settings! {
-    /// For a camera whose pose is read and never written: a headset, or a recording of one.
-    pub struct HeadsetSettings {
-        /// Where it starts.
-        position: Vec3 = Vec3::ZERO, with_position;
-        /// How it starts turned.
-        angles: Orientation = Orientation::ZERO, with_angles;
-        /// The up direction that its angles are given and reported in.
-        up: Up = Up::Y, with_up;
-        /// The lens.
-        lens: Lens = Lens::default(), with_lens;
-        /// What it rides.
-        parent: Option<String> = None, with_parent(name);
-    }
-}
-
-/// A name in a part's settings.
-pub(super) struct Mention<'a> {
-    /// The path to it, with dots.
-    pub field: String,
-    /// `None` where one is needed and not given.
-    pub name: Option<&'a str>,
-    pub role: Role,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    /// Its frame, which must be placed first.
-    Parent,
-    /// What it follows, which must be placed first.
-    Subject,
-    /// The same, and a camera.
-    Source,
-    /// A camera whose last heading is enough.
-    Heading,
-    /// Something to look at, once everything is placed.
-    Sight,
-}
-
-impl Part {
-    /// The up direction that its angles are measured about.
-    #[must_use]
-    pub fn up(&self) -> Up {
-        match self {
-            Self::Moved(_) | Self::Custom(_) => Up::Y,
-            Self::Walker(WalkerSettings { up, .. })
-            | Self::Headset(HeadsetSettings { up, .. })
-            | Self::FirstPerson(FirstPersonSettings { up, .. })
-            | Self::Orbit(OrbitSettings { up, .. })
-            | Self::Tracking(TrackingSettings { up, .. })
-            | Self::Group(GroupSettings { up, .. })
-            | Self::TwoShot(TwoShotSettings { up, .. })
-            | Self::Rail(RailSettings { up, .. })
-            | Self::FreeFlight(FreeFlightSettings { up, .. })
-            | Self::Shake(ShakeSettings { up, .. })
-            | Self::Director(DirectorSettings { up, .. })
-            | Self::Character(CharacterSettings { up, .. }) => *up,
+/// The table. Its rows for the built-in cameras come from `eyeline_camera::camera_kinds`.
+macro_rules! table {
+    ($($module:ident::$camera:ident($settings:ident),)*) => {
+        parts! {
+            /// A target that the game moves.
+            Moved(MovedSettings) runs as Moved<MovedSettings>, saved as SavedMotion;
+            /// A target that the controls move.
+            Walker(WalkerSettings) runs as WalkerPart, saved as eyeline_camera::Walker;
+            /// A camera that the game or a headset moves.
+            Headset(HeadsetSettings) runs as Moved<HeadsetSettings>, saved as SavedMotion;
+            $(
+                #[doc = concat!("See [`", stringify!($camera), "`](eyeline_camera::", stringify!($camera), ").")]
+                $camera(eyeline_camera::$settings) runs as eyeline_camera::$camera, saved as eyeline_camera::$camera;
+            )*
+            /// A camera of the game's own kind.
+            Custom(CustomSettings) runs as Custom, saved as Custom;
+            /// Someone who looks at things.
+            Character(CharacterSettings) runs as Box<Character>, saved as SavedCharacter;
         }
-    }
-    pub(super) fn is_camera(&self) -> bool {
-        !matches!(self, Self::Moved(_) | Self::Walker(_) | Self::Character(_))
+    };
+}
+
+eyeline_camera::camera_kinds!(table);
+
+impl State {
+    pub fn character(&self) -> Option<&Character> {
+        if let Self::Character(character) = self { Some(character) } else { None }
     }
 
-    pub(super) fn mentions<'a>(&'a self) -> Vec<Mention<'a>> {
-        let needed = |field: &str, name: Option<&'a String>, role| Mention {
-            field: field.into(),
-            name: name.map(String::as_str),
-            role,
-        };
-        let optional = |field: &str, name: &'a Option<String>, role| {
-            Vec::from_iter(name.as_ref().map(|name| needed(field, Some(name), role)))
-        };
-        let listed = |list: &str, inner: &str, names: Vec<Option<&'a String>>, role| -> Vec<_> {
-            names
-                .into_iter()
-                .enumerate()
-                .map(|(index, name)| needed(&format!("{list}.{index}{inner}"), name, role))
-                .collect()
-        };
-        let (parent, mut mentions) = match self {
-            Self::Moved(part) => (&part.parent, vec![]),
-            Self::Headset(part) => (&part.parent, vec![]),
-            Self::FirstPerson(part) => (&part.parent, vec![]),
-            Self::FreeFlight(part) => (&part.parent, vec![]),
-            Self::Walker(part) => (&part.parent, optional("camera", &part.camera, Role::Heading)),
-            Self::Orbit(part) => (&part.parent, optional("target", &part.target, Role::Subject)),
-            Self::Rail(part) if matches!(part.travel, eyeline_camera::Travel::Speed(_)) => {
-                (&part.parent, optional("target", &part.target, Role::Subject))
-            }
-            Self::Rail(RailSettings { parent, target, .. })
-            | Self::Tracking(TrackingSettings { parent, target, .. }) => {
-                (parent, vec![needed("target", target.as_ref(), Role::Subject)])
-            }
-            Self::TwoShot(part) => (
-                &part.parent,
-                vec![
-                    needed("over", part.over.as_ref(), Role::Subject),
-                    needed("target", part.target.as_ref(), Role::Subject),
-                ],
-            ),
-            Self::Group(part) => (
-                &part.parent,
-                listed(
-                    "members",
-                    ".target",
-                    part.members.iter().map(|member| member.target.as_ref()).collect(),
-                    Role::Subject,
-                ),
-            ),
-            Self::Shake(part) => {
-                (&None, vec![needed("camera", part.camera.as_ref(), Role::Source)])
-            }
-            Self::Director(part) => (
-                &None,
-                listed(
-                    "cameras",
-                    ".0",
-                    part.cameras.iter().map(|entry| Some(&entry.0)).collect(),
-                    Role::Source,
-                ),
-            ),
-            Self::Custom(part) => (
-                &part.parent,
-                listed("subjects", "", part.subjects.iter().map(Some).collect(), Role::Subject),
-            ),
-            Self::Character(part) => {
-                let mut sights = listed(
-                    "attention",
-                    ".0",
-                    part.attention.iter().map(|entry| Some(&entry.0)).collect(),
-                    Role::Sight,
-                );
-                sights.extend(optional("look_at", &part.look_at, Role::Sight));
-                (&part.parent, sights)
-            }
-        };
-        mentions.extend(optional("parent", parent, Role::Parent));
-        mentions
+    pub fn character_mut(&mut self) -> Option<&mut Character> {
+        if let Self::Character(character) = self { Some(character) } else { None }
+    }
+
+    /// Makes a custom camera that was loaded into one of `kinds`. Other parts need nothing.
+    pub fn restore_kind(&mut self, kinds: &CameraKinds) -> Checked {
+        if let Self::Custom(camera) = self { camera.restore(kinds) } else { Ok(()) }
     }
 }

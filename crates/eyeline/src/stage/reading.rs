@@ -1,11 +1,11 @@
 //! What a stage can be asked.
 
-use eyeline_camera::View;
+use eyeline_camera::{CameraChannel, View};
 use eyeline_input::Controls;
 use eyeline_math::{Pose, Solid};
 use eyeline_tracking::{GazePose, Posture, Rig};
 
-use super::entity::{Entity, Kind};
+use super::entity::Entity;
 use super::{Notice, Part, PartId, Stage};
 
 impl Stage {
@@ -62,10 +62,7 @@ impl Stage {
     /// A character's head and eyes.
     #[must_use]
     pub fn gaze(&self, id: PartId) -> Option<GazePose> {
-        match &self.entities.get(id.0)?.kind {
-            Kind::Character(character) => Some(character.gaze.pose()),
-            _ => None,
-        }
+        Some(self.entities.get(id.0)?.state.character()?.gaze.pose())
     }
 
     /// What a character attends to.
@@ -77,11 +74,14 @@ impl Stage {
     /// The camera that a director shows or is blending to.
     #[must_use]
     pub fn live_camera(&self, director: PartId) -> Option<PartId> {
-        match &self.entities.get(director.0)?.kind {
-            Kind::Director(camera) => {
-                self.links.of[director.0].subjects.get(camera.live()?).copied().map(PartId)
-            }
-            _ => None,
+        let live = self.entities.get(director.0)?.state.part().live_subject()?;
+        self.links.of[director.0].subjects.get(live).copied().map(PartId)
+    }
+
+    /// Reports the [values of its own](eyeline_camera::Camera::channels) that a camera has.
+    pub fn channels(&self, id: PartId, report: &mut dyn FnMut(CameraChannel)) {
+        if let Some(entity) = self.entities.get(id.0) {
+            entity.state.part().channels(report);
         }
     }
 
@@ -103,24 +103,36 @@ impl Stage {
         &self.notices[..self.reported]
     }
 
-    /// For the simulator: where a part that the game moves is in its parent's frame.
-    #[doc(hidden)]
+    /// For a part that the game [moves](Self::move_to), where it is in its parent's frame.
     #[must_use]
     pub fn local_pose(&self, id: PartId) -> Option<Pose> {
-        match &self.entities.get(id.0)?.kind {
-            Kind::Moved(motion) | Kind::Headset(motion) => Some(motion.pose),
-            Kind::Character(character) => Some(character.root.pose),
-            _ => None,
-        }
+        Some(self.entities.get(id.0)?.state.part().motion()?.pose)
     }
 
-    /// For the simulator: a character's build, and what its animation does now.
-    #[doc(hidden)]
+    /// A character's build, as last [set](Self::set_rig) and before its `scale`.
     #[must_use]
-    pub fn build(&self, id: PartId) -> Option<(Rig, Posture)> {
-        match &self.entities.get(id.0)?.kind {
-            Kind::Character(character) => Some((character.rig, character.posture)),
-            _ => None,
-        }
+    pub fn rig(&self, id: PartId) -> Option<Rig> {
+        Some(self.entities.get(id.0)?.state.character()?.rig)
+    }
+
+    /// What a character's [animation](Self::animate) does now, before its `scale`.
+    #[must_use]
+    pub fn posture(&self, id: PartId) -> Option<Posture> {
+        Some(self.entities.get(id.0)?.state.character()?.posture)
+    }
+
+    /// Every place for a part, whether or not one is there.
+    pub(crate) fn places(&self) -> impl Iterator<Item = PartId> {
+        (0..self.entities.len()).map(PartId)
+    }
+
+    /// The parts that are present, each after all that it follows or rides.
+    pub(crate) fn in_step_order(&self) -> impl Iterator<Item = PartId> {
+        self.links.order.iter().copied().map(PartId)
+    }
+
+    /// The solids that a replay has put beside the stage's own obstacles.
+    pub(crate) fn scenery(&self) -> &[Solid] {
+        &self.solids[self.obstacles.len()..]
     }
 }

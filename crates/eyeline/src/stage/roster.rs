@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use eyeline_input::ControlSettings;
 use eyeline_math::settings::{Checked, field};
-use eyeline_math::{OpenSpace, Random, SettingsError};
+use eyeline_math::{OpenSpace, Random, SettingsError, Vec3};
 
 use super::entity::{Entity, Presence};
 use super::links::{Links, Listed};
@@ -55,8 +55,7 @@ impl Stage {
         Ok((arrivals, links))
     }
 
-    pub(super) fn add(&mut self, parts: &BTreeMap<String, Part>) -> Checked {
-        let (arrivals, links) = self.arrivals(parts)?;
+    pub(super) fn add(&mut self, arrivals: Vec<(usize, Entity)>, links: Links) {
         for (place, mut entity) in arrivals {
             entity.subject.teleported = true;
             if let Some(old) = self.entities.get_mut(place) {
@@ -68,7 +67,6 @@ impl Stage {
             }
         }
         self.set_links(links);
-        Ok(())
     }
 
     pub(super) fn remove(&mut self, index: usize) -> Checked {
@@ -95,9 +93,24 @@ impl Stage {
         self.links.keep(&is_needed);
     }
 
-    /// For the simulator: a stage on which these parts wait for their `Add`. It forgets no part,
-    /// so each keeps its id.
-    #[doc(hidden)]
+    /// Brings the links and the obstacles up to date after parts were replaced from outside. The new
+    /// parts must name only parts that are there.
+    pub(crate) fn relink_and_place_obstacles(&mut self) {
+        if let Ok(links) = self.relinked(&[], self.controls.settings()) {
+            self.links = links;
+        }
+        let origin = (self.origin != Vec3::ZERO).then_some(self.origin.into());
+        for (index, obstacle) in self.obstacles.iter().enumerate() {
+            let carrier = obstacle.parent().and_then(|name| self.id(name));
+            if let Some(frame) = carrier.map(|id| self.entities[id.0].frame).or(origin) {
+                self.solids[index] = obstacle.solid().carried_by(frame);
+            }
+        }
+    }
+
+    /// As [`with_kinds`](Self::with_kinds), but the parts named in `absent` wait for an
+    /// [`Add`](super::Command::Add). Such a stage never forgets a removed part, so every part keeps
+    /// its id for good.
     pub fn with_absent(
         settings: StageSettings,
         kinds: CameraKinds,

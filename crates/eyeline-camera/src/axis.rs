@@ -1,0 +1,133 @@
+//! Values that the player steers: smoothed, limited, and exact at any frame rate.
+
+use eyeline_math::glam::DVec2;
+use eyeline_math::{Angle, Decay, sub_steps, trig};
+
+/// How a [`SmoothedAxis`] may move.
+#[derive(Clone, Copy)]
+pub(crate) struct AxisRules {
+    pub half_life: f64,
+    pub limits: (f64, f64),
+}
+
+impl AxisRules {
+    #[inline]
+    pub fn of_angle(half_life: f64, limits: Option<(Angle, Angle)>) -> Self {
+        let free = (f64::NEG_INFINITY, f64::INFINITY);
+        Self {
+            half_life,
+            limits: limits.map_or(free, |(min, max)| (min.to_degrees(), max.to_degrees())),
+        }
+    }
+
+    #[inline]
+    fn clamp(self, value: f64) -> f64 {
+        if value < self.limits.0 {
+            self.limits.0
+        } else if value > self.limits.1 {
+            self.limits.1
+        } else {
+            value
+        }
+    }
+}
+
+/// An unwrapped goal, and the offset by which the smoothed value trails it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SmoothedAxis {
+    pub goal: f64,
+    offset: f64,
+}
+
+impl SmoothedAxis {
+    pub fn new(value: f64, rules: AxisRules) -> Self {
+        Self { goal: rules.clamp(value), offset: 0.0 }
+    }
+
+    #[inline]
+    pub fn value(self) -> f64 {
+        self.goal + self.offset
+    }
+
+    #[inline]
+    pub fn angle(self) -> Angle {
+        Angle::degrees(self.value())
+    }
+
+    #[inline]
+    pub fn jump_by(&mut self, change: f64, rules: AxisRules) {
+        let goal = rules.clamp(self.goal + change);
+        // The value is clamped too, since new settings may have narrowed the limits.
+        let offset = if rules.half_life > 0.0 { rules.clamp(self.value()) - goal } else { 0.0 };
+        *self = Self { goal, offset };
+    }
+
+    /// After the goal has moved at `rate` for `dt`, stopping at a limit at its own time.
+    #[inline]
+    pub fn after(self, dt: f64, rate: f64, rules: AxisRules) -> Self {
+        let goal = rules.clamp(self.goal + rate * dt);
+        if rules.half_life <= 0.0 || (self.offset == 0.0 && goal == self.goal) {
+            return Self { goal, offset: 0.0 };
+        }
+        self.smoothed_to(goal, dt, rate, rules)
+    }
+
+    fn smoothed_to(self, goal: f64, dt: f64, rate: f64, rules: AxisRules) -> Self {
+        let moving = if goal == self.goal + rate * dt {
+            dt
+        } else {
+            ((goal - self.goal) / rate).clamp(0.0, dt)
+        };
+        let offset = Decay::new(rules.half_life, moving).offset(self.offset, goal - self.goal);
+        if moving == dt {
+            return Self { goal, offset };
+        }
+        Self { goal, offset: Decay::new(rules.half_life, dt - moving).offset(offset, 0.0) }
+    }
+
+    /// [`jump_by`](Self::jump_by), for a change that is mostly none.
+    #[inline]
+    pub fn nudged(mut self, change: f64, rules: AxisRules) -> Self {
+        if change != 0.0 {
+            self.jump_by(change, rules);
+        }
+        self
+    }
+
+    #[inline]
+    pub fn is_still(self, rate: f64) -> bool {
+        rate.abs() + self.offset.abs() == 0.0
+    }
+
+    /// [`after`](Self::after), for a axis that is mostly still.
+    #[inline]
+    pub fn turned(self, dt: f64, rate: f64, rules: AxisRules) -> Self {
+        if self.is_still(rate) { self } else { self.after(dt, rate, rules) }
+    }
+
+    fn sin_cos(self) -> DVec2 {
+        let [sin, cos, ..] = trig::sin_cos(DVec2::splat(self.value())).to_array();
+        DVec2::new(sin.into(), cos.into())
+    }
+
+    /// The mean (sine, cosine) of this angle over the next `dt`, for walking along a turn.
+    pub fn mean_sin_cos(self, dt: f64, rate: f64, rules: AxisRules) -> DVec2 {
+        // Two-point Gauss quadrature on pieces short enough for the quickest flick.
+        const NODES: [f64; 2] = [0.211_324_865_405_187_13, 0.788_675_134_594_812_9];
+        let pieces = sub_steps(dt, 240.0);
+        let times = (0..pieces)
+            .flat_map(|piece| NODES.map(|node| (f64::from(piece) + node) * dt / f64::from(pieces)));
+        times.map(|time| self.after(time, rate, rules).sin_cos()).sum::<DVec2>()
+            / f64::from(2 * pieces)
+    }
+}
+
+/// The default limits of pitch.
+pub(crate) const POLES: (Angle, Angle) = (Angle::degrees(-90.0), Angle::degrees(90.0));
+
+eyeline_math::saved! {
+    struct SavedAxis("Dial") for SmoothedAxis {
+        goal: f64,
+        offset: f64,
+    }
+}

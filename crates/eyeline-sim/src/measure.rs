@@ -1,0 +1,12 @@
+//! From a run to numbers: its channels, its metrics, and whether they meet what is expected.
+
+pub mod channels;
+pub mod checks;
+mod clearance;
+pub mod columns;
+pub mod figures;
+pub mod names;
+mod outcome;
+pub mod rates;
+
+pub use self::outcome::Outcome;

@@ -1,0 +1,145 @@
+//! The columns of one scenario's trace, and reading a row of them off its stage.
+
+use eyeline::Stage;
+use eyeline::stage::{Notice, PartId};
+use eyeline_math::SettingsError;
+
+use super::channels::{
+    ACTION, Action, CAMERA, CHARACTER, Camera, Cell, Character, DIRECTOR, NAME, POSITION, Row,
+    optional,
+};
+use super::names::NameIndex;
+use crate::read::format::File;
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    /// `owner.field`.
+    pub name: String,
+    pub owner: String,
+    pub field: &'static str,
+    pub unit: &'static str,
+}
+
+/// It counts the edges of actions, so each run needs its own copy.
+#[derive(Clone, Debug)]
+pub struct Columns {
+    pub list: Vec<Column>,
+    pub index: NameIndex,
+    pub parts: Vec<PartId>,
+    /// How many columns each of the parts has.
+    widths: Vec<usize>,
+    actions: Vec<(String, Action)>,
+}
+
+/// Takes a channel's name, its unit and its cell.
+type Sink<'a> = dyn FnMut(&'static str, &'static str, Cell) + 'a;
+
+fn read_rows<Owner>(rows: &[Row<Owner>], owner: Option<&Owner>, sink: &mut Sink<'_>) {
+    if let Some(owner) = owner {
+        for (name, unit, read) in rows {
+            sink(name, unit, read(owner));
+        }
+    }
+}
+
+fn read_part(stage: &Stage, id: PartId, sink: &mut Sink<'_>) {
+    read_rows(POSITION, Some(&stage.pose(id).position), sink);
+    read_rows(CAMERA, stage.view(id).map(|view| Camera::new(view, stage.solids())).as_ref(), sink);
+    read_rows(DIRECTOR, stage.live_camera(id).as_ref(), sink);
+    read_rows(CHARACTER, Character::of(stage, id).as_ref(), sink);
+    stage.channels(id, &mut |own| sink(own.name, own.unit, optional(own.value)));
+}
+
+impl Columns {
+    pub fn new(file: &File, stage: &Stage) -> Result<Self, SettingsError> {
+        let (mut list, mut parts, mut widths) = (Vec::new(), Vec::new(), Vec::new());
+        let column = |owner: &str, field, unit| Column {
+            name: format!("{owner}.{field}"),
+            owner: owner.to_owned(),
+            field,
+            unit,
+        };
+        for id in file.names().filter_map(|(_, name)| stage.id(name)) {
+            let start = list.len();
+            read_part(stage, id, &mut |field, unit, _| {
+                list.push(column(stage.name(id), field, unit))
+            });
+            parts.push(id);
+            widths.push(list.len() - start);
+            check_own_channels(stage, id)?;
+        }
+        let contexts = file.controls.contexts.values().map(|context| &context.actions);
+        let names = [&file.controls.actions].into_iter().chain(contexts).flat_map(|it| it.keys());
+        let actions: Vec<_> = names.map(|name| (name.clone(), Action::default())).collect();
+        for (name, _) in &actions {
+            list.extend(
+                ACTION
+                    .iter()
+                    .map(|(field, unit, _)| column(&format!("actions.{name}"), field, unit)),
+            );
+        }
+        let index = NameIndex::new(list.iter().map(|column| column.name.clone()).collect());
+        if let Some(Column { owner, field, .. }) = index.repeated().map(|place| &list[place]) {
+            return Err(wrong_channel(owner, field, "has the name of another"));
+        }
+        Ok(Self { list, index, parts, widths, actions })
+    }
+
+    /// Call it once for each frame.
+    pub fn read(&mut self, stage: &Stage, row: &mut Vec<Cell>) {
+        row.clear();
+        for (&id, width) in self.parts.iter().zip(&self.widths) {
+            let start = row.len();
+            if stage.is_present(id) {
+                let (columns, mut is_same_kind) = (&self.list[start..start + width], true);
+                read_part(stage, id, &mut |field, _, cell| {
+                    is_same_kind &=
+                        columns.get(row.len() - start).is_some_and(|it| it.field == field);
+                    row.push(cell);
+                });
+                // One that came back as another kind fills only the columns of its position.
+                if !is_same_kind || row.len() != start + width {
+                    row.truncate(start + POSITION.len());
+                }
+            }
+            row.resize(start + width, Cell::Empty);
+        }
+        let controls = stage.controls();
+        for (name, action) in &mut self.actions {
+            for notice in stage.notices() {
+                if let Notice::Action(event) = notice
+                    && controls.action_name(event) == name
+                {
+                    action.note(event.edge);
+                }
+            }
+            (action.is_held, action.is_toggled) =
+                (controls.is_held(name), controls.is_toggled(name));
+            read_rows(ACTION, Some(action), &mut |_, _, cell| row.push(cell));
+        }
+    }
+}
+
+/// A camera's own channels go into patterns, tables and snapshots as single words.
+fn check_own_channels(stage: &Stage, id: PartId) -> Result<(), SettingsError> {
+    let mut checked = Ok(());
+    stage.channels(id, &mut |own| {
+        let is_word =
+            !own.name.is_empty() && own.name.chars().all(|it| it.is_alphanumeric() || it == '_');
+        if !is_word {
+            checked = Err(wrong_channel(
+                stage.name(id),
+                own.name,
+                "needs a name of letters, digits and `_`",
+            ));
+        } else if own.unit == NAME || own.unit.contains(char::is_control) {
+            checked = Err(wrong_channel(stage.name(id), own.name, "needs the unit of a number"));
+        }
+    });
+    checked
+}
+
+fn wrong_channel(camera: &str, channel: &str, problem: &str) -> SettingsError {
+    let message = format!("reports a channel {channel:?}, which {problem}");
+    SettingsError::new(message).within(camera).within("cameras")
+}

@@ -1,0 +1,210 @@
+//! Feeding a run to the metrics, and noting what happened.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use eyeline::Stage;
+use eyeline::stage::{Notice, Part, PartId};
+use eyeline::tracking::GazePose;
+use eyeline_math::{Angle, Axes, Scene, Turn, quat};
+use eyeline_metrics::{
+    Aiming, CameraSample, Comfort, GazeAnalyzer, GazeSample, Jump, Measure, SubjectSample,
+};
+
+use crate::measure::channels::Cell;
+use crate::plan::Plan;
+use crate::run::{Run, SAMPLE_RATE};
+
+pub struct Measurer {
+    /// Each with the column of its clearance, and for a director the camera that was last live.
+    cameras: BTreeMap<PartId, (Comfort, Option<usize>, Option<PartId>)>,
+    characters: BTreeMap<PartId, Character>,
+    /// The first `MOST_EVENTS`, and how many there were in all.
+    pub events: (Vec<(f64, String)>, usize),
+}
+
+const MOST_EVENTS: usize = 24;
+
+struct Character {
+    analyzer: GazeAnalyzer,
+    aiming: Aiming,
+    eye_separation: f32,
+    is_animated: bool,
+    last: (f64, GazePose),
+    attending: Option<PartId>,
+    violations: usize,
+}
+
+/// Every figure of one run.
+pub struct Figures {
+    pub cameras: Vec<(String, Vec<Measure>)>,
+    pub characters: Vec<(String, Vec<Measure>)>,
+}
+
+impl Measurer {
+    pub fn new(plan: &Plan) -> Self {
+        let (stage, mut cameras, mut characters) = (&plan.stage, BTreeMap::new(), BTreeMap::new());
+        for (id, part) in stage.ids().filter_map(|id| Some((id, stage.settings(id)?))) {
+            if stage.view(id).is_some() {
+                let clearance =
+                    plan.columns.index.matching(&format!("{}.clearance", stage.name(id))).pop();
+                cameras.insert(
+                    id,
+                    (Comfort::new(Axes::new(part.up()).up()), clearance, stage.live_camera(id)),
+                );
+            }
+            if let (Some(pose), Part::Character(settings)) = (stage.gaze(id), part) {
+                let mut character = Character {
+                    analyzer: GazeAnalyzer::new(SAMPLE_RATE.into()),
+                    aiming: Aiming::default(),
+                    eye_separation: stage.rig(id).unwrap_or_default().eye_separation
+                        * settings.scale,
+                    is_animated: plan.animates(id),
+                    last: (0.0, pose),
+                    attending: None,
+                    violations: 0,
+                };
+                if stage.is_present(id) {
+                    character.sample(0.0, &pose);
+                }
+                characters.insert(id, character);
+            }
+        }
+        let lost: Vec<_> = plan.lost_state.iter().map(|text| (0.0, text.clone())).collect();
+        Self {
+            cameras,
+            characters,
+            events: (lost.iter().take(MOST_EVENTS).cloned().collect(), lost.len()),
+        }
+    }
+
+    pub fn sample(&mut self, id: PartId, time: f64, pose: &GazePose) {
+        self.characters.get_mut(&id).into_iter().for_each(|character| character.sample(time, pose));
+    }
+
+    pub fn frame(&mut self, run: &Run<'_>, row: &[Cell]) {
+        let (stage, time) = (&run.stage, run.time());
+        let mut note = |time: f64, text: String| {
+            self.events.1 += 1;
+            self.events.0.extend((self.events.1 <= MOST_EVENTS).then_some((time, text)));
+        };
+        let mut cuts = BTreeSet::new();
+        for notice in stage.notices() {
+            match *notice {
+                Notice::Action(event) => note(
+                    event.time - run.plan.clock.start(),
+                    format!("{}: {:?}", stage.controls().action_name(&event), event.edge),
+                ),
+                Notice::EyeContact(id, began) => note(
+                    time,
+                    format!(
+                        "{} {} eye contact",
+                        stage.name(id),
+                        if began { "makes" } else { "breaks" }
+                    ),
+                ),
+                Notice::Cut(id) => {
+                    cuts.insert(id);
+                    note(time, format!("{} cuts", stage.name(id)));
+                }
+                _ => {}
+            }
+        }
+        for (&id, (comfort, clearance, live)) in &mut self.cameras {
+            let Some(view) = stage.view(id).filter(|_| stage.is_present(id)) else { continue };
+            let mut sample = CameraSample::new(time, view.pose());
+            sample.jump = match cuts.contains(&id) {
+                true => Jump::Cut,
+                false if run.steered => Jump::Steered,
+                false => Jump::Unintended,
+            };
+            sample.subject = view.focus.map(|focus| {
+                let in_frame = view
+                    .world_to_screen(focus)
+                    .is_some_and(|screen| screen.abs().max_element() <= 1.0);
+                // What a subject stands on or is fixed to does not hide it.
+                let occluded = stage
+                    .solids()
+                    .sweep(view.position, focus, 0.0)
+                    .is_some_and(|free| free < view.position.distance(focus) - 0.05);
+                SubjectSample::new(focus, in_frame, occluded)
+            });
+            if let Some(Cell::Number(metres)) = clearance.map(|column| row[column]) {
+                sample.clearance = Some(metres);
+            }
+            comfort.push(sample);
+            if let Some(now) = stage.live_camera(id).filter(|now| live.replace(*now) != Some(*now))
+            {
+                note(time, format!("{} goes to {}", stage.name(id), stage.name(now)));
+            }
+        }
+        for (&id, character) in self.characters.iter_mut().filter(|(id, _)| stage.is_present(**id))
+        {
+            character.frame(stage, id, time, &mut |text| {
+                note(time, format!("{} {text}", stage.name(id)))
+            });
+        }
+    }
+
+    pub fn finish(self, stage: &Stage) -> Figures {
+        let cameras = self
+            .cameras
+            .into_iter()
+            .map(|(id, (comfort, ..))| (stage.name(id).to_owned(), comfort.finish()));
+        let characters = self.characters.into_iter().map(|(id, character)| {
+            let (mut measures, naturalness) =
+                (character.aiming.measures(), character.analyzer.finish().naturalness());
+            measures.push(Measure::plain("limit_violations", "count", character.violations as f64));
+            measures.push(Measure::plain("naturalness", "of 100", naturalness.score));
+            measures.extend(naturalness.measures.into_iter().chain(naturalness.by_amplitude));
+            (stage.name(id).to_owned(), measures)
+        });
+        Figures { cameras: cameras.collect(), characters: characters.collect() }
+    }
+}
+
+impl Character {
+    fn sample(&mut self, time: f64, pose: &GazePose) {
+        let mut sample =
+            GazeSample::new(time, None, Some(Turn { yaw: pose.eye.yaw, pitch: pose.eye.pitch }));
+        sample.head = Some(quat::mul(pose.root, pose.head));
+        let sample = sample
+            .with_blink(f64::from(pose.blink))
+            .with_target(pose.target.map(|target| target - pose.position));
+        self.analyzer.push(sample.with_vergence(pose.vergence(), self.eye_separation));
+        self.aiming.push(time, pose.head, pose.attending.zip(pose.error()));
+    }
+
+    fn frame(&mut self, stage: &Stage, id: PartId, time: f64, note: &mut dyn FnMut(String)) {
+        let (Some(pose), Some(Part::Character(settings))) = (stage.gaze(id), stage.settings(id))
+        else {
+            return;
+        };
+        let (then, last) = std::mem::replace(&mut self.last, (time, pose));
+        match (std::mem::replace(&mut self.attending, stage.attending(id)), self.attending) {
+            (before, Some(now)) if before != Some(now) => {
+                note(format!("acquires {}", stage.name(now)))
+            }
+            (Some(before), None) => note(format!("loses {}", stage.name(before))),
+            _ => {}
+        }
+        for (part, was, is) in [
+            ("head", last.head_at_limit, pose.head_at_limit),
+            ("eyes", last.eyes_at_limit, pose.eyes_at_limit),
+        ] {
+            if is && !was {
+                note(format!("reaches the limit of its {part}"));
+            }
+        }
+
+        // Checked from the output alone, with a thousandth of a degree for its rounding.
+        let (gaze, head) = (&settings.gaze, pose.head_angles);
+        let eased = |angle: Angle| angle - angle.clamp(Angle::degrees(-1e-3), Angle::degrees(1e-3));
+        let turned = Angle::between(head.forward(), last.head_angles.forward()).to_degrees();
+        let head_is_wrong = gaze.head_range.reach(eased(head.yaw), eased(head.pitch)) > 1.0
+            || turned > gaze.head.speed * (time - then) + 1e-3;
+        self.violations += usize::from(
+            (head_is_wrong && !self.is_animated)
+                || gaze.eye_range.reach(eased(pose.eye.yaw), eased(pose.eye.pitch)) > 1.0,
+        );
+    }
+}

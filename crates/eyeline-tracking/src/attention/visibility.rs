@@ -1,0 +1,101 @@
+use eyeline_math::quat;
+
+use crate::deadline::{Deadline, SavedDeadline};
+
+use crate::frame::Frame;
+
+/// Whether one target can be seen, with the hysteresis and memory that keep that from flickering.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Visibility {
+    pub id: u64,
+    sight: Sight,
+    /// When a target that geometry hid will be given up.
+    pub forgets_at: Deadline,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Sight {
+    OutOfVision,
+    Hidden,
+    Clear,
+    /// Too near to have a steady direction.
+    Near,
+}
+
+/// A target this near to the surface that blocks the view is on that surface, not behind it.
+const ON_SURFACE: f32 = 0.05;
+
+impl Visibility {
+    pub fn new(id: u64) -> Self {
+        Self { id, sight: Sight::OutOfVision, forgets_at: Deadline::NEVER }
+    }
+
+    pub fn is_seen(&self) -> bool {
+        matches!(self.sight, Sight::Clear | Sight::Near) || self.forgets_at.is_planned()
+    }
+
+    pub fn is_near(&self) -> bool {
+        self.sight == Sight::Near
+    }
+
+    fn sight_at(&self, frame: &Frame<'_>, time: f64) -> Sight {
+        let Some(position) = frame.position(self.id, time) else { return Sight::OutOfVision };
+        let (settings, body) = (frame.settings, frame.body(time));
+        let distance = position.distance(body.eyes);
+        if distance < settings.eyes.near_limit * if self.is_near() { 1.05 } else { 1.0 } {
+            return Sight::Near;
+        }
+        // Without a sliver of margin, rounding could flip it back at the very instant it came in.
+        let margin = if self.sight == Sight::OutOfVision {
+            0.0
+        } else {
+            settings.hysteresis.to_degrees() + 0.01
+        };
+        let sight = position - body.eyes;
+        if !frame.resolved.surely_sees(quat::unrotate(body.torso, sight))
+            && !settings.vision.spans(body.bearing(sight), margin)
+        {
+            return Sight::OutOfVision;
+        }
+        let blocked = || {
+            frame
+                .scene
+                .sweep(body.eyes, position, 0.0)
+                .is_some_and(|free| free < distance - ON_SURFACE)
+        };
+        if settings.line_of_sight && blocked() { Sight::Hidden } else { Sight::Clear }
+    }
+
+    pub fn has_changed(&self, frame: &Frame<'_>, time: f64) -> bool {
+        self.sight_at(frame, time) != self.sight
+    }
+
+    /// Whether it came into or went out of sight.
+    pub fn update(&mut self, frame: &Frame<'_>, now: f64) -> bool {
+        let (was_seen, sight) = (self.is_seen(), self.sight_at(frame, now));
+        let hidden = sight == Sight::Hidden && was_seen;
+        self.forgets_at = if hidden {
+            self.forgets_at.or_earlier(Deadline(now + frame.settings.memory))
+        } else {
+            Deadline::NEVER
+        };
+        self.forgets_at.take(now);
+        self.sight = sight;
+        self.is_seen() != was_seen
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedVisibility("Watch") for Visibility {
+        id: u64,
+        sight: SavedSight,
+        forgets_at: SavedDeadline,
+    }
+
+    enum SavedSight("Sight") for Sight {
+        OutOfVision,
+        Hidden,
+        Clear,
+        Near,
+    }
+}

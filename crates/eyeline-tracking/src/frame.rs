@@ -1,0 +1,107 @@
+use std::borrow::Cow;
+
+use eyeline_math::glam::DVec2;
+use eyeline_math::{Pose, Scene, Vec3, is_position};
+
+use crate::body::Body;
+use crate::manner::Habits;
+use crate::resolved::ResolvedSettings;
+use crate::{Detail, GazeSettings, Posture, Target};
+
+/// A target at the end of an update, and where it was at the start.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MovingTarget {
+    pub from: Vec3,
+    pub target: Target,
+}
+
+impl MovingTarget {
+    /// One that is not finite stays at its `last` position, or is left out if it has none.
+    #[inline]
+    pub fn new(mut target: Target, last: Option<Vec3>) -> Option<Self> {
+        if !is_position(target.position) {
+            target.position = last?;
+        }
+        if !target.interest.is_finite() {
+            target.interest = 0.0;
+        }
+        Some(Self { from: last.unwrap_or(target.position), target })
+    }
+}
+
+/// Everything that one update was given, which can be asked about any instant within it.
+pub(crate) struct Frame<'a> {
+    pub start: f64,
+    pub end: f64,
+    pub before: (Pose, Posture),
+    pub after: Body,
+    pub targets: &'a [MovingTarget],
+    pub scene: &'a dyn Scene,
+    pub settings: &'a GazeSettings,
+    pub habits: &'a Habits,
+    pub resolved: &'a ResolvedSettings,
+    pub detail: Detail,
+}
+
+impl Frame<'_> {
+    fn fraction(&self, time: f64) -> f32 {
+        ((time - self.start) / (self.end - self.start)) as f32
+    }
+
+    #[inline]
+    pub fn body(&self, time: f64) -> Cow<'_, Body> {
+        if time >= self.end || self.before == (self.after.root, self.after.posture) {
+            Cow::Borrowed(&self.after)
+        } else {
+            Cow::Owned(self.body_within(self.fraction(time)))
+        }
+    }
+
+    fn body_within(&self, fraction: f32) -> Body {
+        let ((root, posture), after) = (&self.before, &self.after);
+        Body::new(root.lerp(after.root, fraction), posture.lerp(&after.posture, fraction))
+    }
+
+    /// How far the eyes move during this update.
+    pub fn eye_step(&self) -> Vec3 {
+        self.after.eyes - self.before.0.to_world(self.before.1.eyes)
+    }
+
+    /// What the head adds to a bearing, so as not to cancel the animation's sway.
+    #[inline]
+    pub fn kept_sway(&self, body: &Body) -> DVec2 {
+        body.sway * (1.0 - self.settings.steady)
+    }
+
+    #[inline]
+    pub fn find(&self, id: u64) -> Option<&MovingTarget> {
+        self.targets.iter().find(|tracked| tracked.target.id == id)
+    }
+
+    #[inline]
+    pub fn position(&self, id: u64, time: f64) -> Option<Vec3> {
+        Some(self.position_of(self.find(id)?, time))
+    }
+
+    #[inline]
+    pub fn position_of(&self, MovingTarget { from, target }: &MovingTarget, time: f64) -> Vec3 {
+        if time >= self.end {
+            target.position
+        } else {
+            *from + (target.position - *from) * self.fraction(time)
+        }
+    }
+
+    /// The velocities of a target and of the eyes during this update.
+    pub fn velocities(&self, id: u64) -> Option<(Vec3, Vec3)> {
+        let (tracked, dt) = (self.find(id)?, (self.end - self.start) as f32);
+        (dt > 1e-5).then(|| ((tracked.target.position - tracked.from) / dt, self.eye_step() / dt))
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedMovingTarget("Tracked") for MovingTarget {
+        from: Vec3,
+        target: Target,
+    }
+}

@@ -1,0 +1,63 @@
+use eyeline_math::settings::Checked;
+use eyeline_math::{Angle, SettingsError, Validate, Vec3};
+
+use crate::manner::{Habits, SavedHabits};
+use crate::{GazeSettings, Range, Rig};
+
+/// What doesn't change with time, and so can be shared by a crowd.
+#[derive(Clone, Debug)]
+pub(crate) struct ResolvedSettings {
+    pub settings: GazeSettings,
+    pub habits: Habits,
+    /// For a later rig whose eyes do move.
+    pub given_eye_range: Range,
+    pub rig: Rig,
+    /// The cosines of a yaw and a pitch that are inside the vision on either side.
+    in_vision: (f32, f32),
+}
+
+impl ResolvedSettings {
+    pub fn new(mut settings: GazeSettings, rig: Rig) -> Result<Self, SettingsError> {
+        settings.validate()?;
+        rig.validate()?;
+        let given_eye_range = settings.eye_range;
+        if !rig.moves_eyes {
+            settings.eye_range = Range::LOCKED;
+        }
+        let inside = |a: Angle, b: Angle| if a < b { a } else { b }.sin_cos().1 as f32 + 1e-4;
+        let Range { left, right, up, down } = settings.vision;
+        Ok(Self {
+            habits: settings.manner.over(settings.preset),
+            in_vision: (inside(left, right), inside(up, down)),
+            settings,
+            given_eye_range,
+            rig,
+        })
+    }
+
+    fn rebuild_after_loading(&mut self) -> Checked {
+        *self = Self::new(self.settings.clone().with_eye_range(self.given_eye_range), self.rig)?;
+        Ok(())
+    }
+
+    /// Whether a direction on the torso is plainly within the vision, which needs no angles.
+    #[inline]
+    pub fn surely_sees(&self, Vec3 { x, y, z }: Vec3) -> bool {
+        let (level, (yaw, pitch)) = (x * x + z * z, self.in_vision);
+        -z > yaw * level.sqrt() && level > pitch * pitch * (level + y * y)
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedResolvedSettings("Nature") for ResolvedSettings {
+        settings: GazeSettings,
+        habits: SavedHabits,
+        given_eye_range: Range,
+        rig: Rig,
+        in_vision: (f32, f32),
+    } then ResolvedSettings::rebuild_after_loading;
+
+    as they are {
+        Range => Validate::validate;
+    }
+}

@@ -1,0 +1,285 @@
+//! The state of one character, and the loop that runs it through an update.
+
+use eyeline_math::glam::Vec4;
+use eyeline_math::settings::{Checked, field, within};
+use eyeline_math::{Pose, Vec3, quat, trig};
+
+use crate::attention::{Attention, Cause, SavedAttention};
+use crate::body::Body;
+use crate::frame::{Frame, MovingTarget};
+use crate::natural::{Natural, SavedNatural};
+use crate::resolved::ResolvedSettings;
+use crate::smooth::{SavedSmooth, Smooth};
+use crate::{Detail, GazePose, Posture, Style, Surroundings};
+
+/// All that changes with time. It holds nothing on the heap, so it is cheap to run a copy ahead.
+#[derive(Clone, Debug)]
+pub(crate) struct GazeState {
+    /// The last root and posture, unless `is_new`.
+    last_body: (Pose, Posture),
+    pub time: f64,
+    seed: u64,
+    pub attention: Attention,
+    style: StyleState,
+    detail: Detail,
+    is_new: bool,
+    eye_contact: bool,
+}
+
+#[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "the large one is the default")]
+enum StyleState {
+    Smooth(Smooth),
+    Natural(Natural),
+}
+
+/// What one update is given.
+pub(crate) struct Update<'a> {
+    /// 0 is a jump.
+    pub dt: f64,
+    pub root: Pose,
+    pub animated: &'a Posture,
+    /// In place of those of the surroundings.
+    pub targets: &'a [MovingTarget],
+    pub surroundings: &'a Surroundings<'a>,
+}
+
+/// The instants within an update at which to report the pose, and who gets it.
+pub(crate) struct Samples<'a> {
+    pub instants: &'a mut dyn Iterator<Item = f64>,
+    pub report: &'a mut dyn FnMut(f64, &GazePose),
+}
+
+/// A longer frame counts as this many seconds: by then everything has settled.
+const LONGEST_FRAME: f64 = 60.0;
+
+/// A face looks back while it points within this many degrees of the character.
+const FACING_BACK: f32 = 35.0;
+/// The gaze is on a face within this many metres of its eyes, or within `LEAST_FACE` degrees.
+const FACE_RADIUS: f32 = 0.12;
+const LEAST_FACE: f32 = 3.0;
+
+impl GazeState {
+    pub fn new(resolved: &ResolvedSettings, seed: u64) -> Self {
+        Self {
+            last_body: Default::default(),
+            time: 0.0,
+            seed,
+            attention: Attention::new(seed),
+            style: match resolved.settings.style {
+                Style::Smooth => StyleState::Smooth(Smooth::default()),
+                Style::Natural => StyleState::Natural(Natural::new(seed, 0.0)),
+            },
+            detail: Detail::Full,
+            is_new: true,
+            eye_contact: false,
+        }
+    }
+
+    /// Its resolved has changed.
+    pub fn settings_changed(&mut self) {
+        self.attention.decide_again();
+        if let StyleState::Smooth(smooth) = &mut self.style {
+            smooth.forget();
+        }
+    }
+
+    pub fn set_detail(&mut self, detail: Detail) {
+        if std::mem::replace(&mut self.detail, detail) != detail {
+            self.settings_changed();
+        }
+    }
+
+    /// Counts in `dropped` the inputs that were not finite.
+    #[inline]
+    pub fn update(
+        &mut self,
+        resolved: &ResolvedSettings,
+        update: &Update<'_>,
+        dropped: &mut u64,
+        samples: Option<Samples<'_>>,
+    ) -> GazePose {
+        let is_sound = (update.root.is_valid(), update.animated.is_valid());
+        *dropped = dropped.saturating_add(u64::from(!is_sound.0) + u64::from(!is_sound.1));
+        let last_body = (
+            if is_sound.0 { update.root } else { self.last_body.0 },
+            if is_sound.1 { *update.animated } else { self.last_body.1 },
+        );
+        let before = std::mem::replace(&mut self.last_body, last_body);
+        let skipped = if update.dt > LONGEST_FRAME { update.dt - LONGEST_FRAME } else { 0.0 };
+        let frame = Frame {
+            start: self.time,
+            end: self.time + (update.dt - skipped),
+            before: if std::mem::take(&mut self.is_new) { last_body } else { before },
+            after: Body::new(last_body.0, last_body.1),
+            targets: update.targets,
+            scene: update.surroundings.scene,
+            settings: &resolved.settings,
+            habits: &resolved.habits,
+            resolved,
+            detail: self.detail,
+        };
+        self.begin(&frame, update.surroundings);
+
+        if let Some(samples) = samples {
+            self.sample(&frame, skipped, samples);
+        }
+        self.advance(&frame, frame.end);
+        self.attention.remember(&frame);
+        let pose = self.pose(&frame);
+        self.eye_contact = pose.eye_contact;
+        pose
+    }
+
+    /// Runs a copy ahead, so that sampling changes nothing. The frame's first `skipped` seconds are left out.
+    #[inline(never)]
+    fn sample(&self, frame: &Frame<'_>, skipped: f64, samples: Samples<'_>) {
+        let mut ahead = None;
+        for instant in samples.instants {
+            let copy = ahead.get_or_insert_with(|| self.clone());
+            copy.advance(frame, (frame.start + instant - skipped).max(copy.time).min(frame.end));
+            (samples.report)(instant, &copy.pose(frame));
+        }
+    }
+
+    #[inline]
+    fn begin(&mut self, frame: &Frame<'_>, surroundings: &Surroundings<'_>) {
+        self.attention.ask(surroundings.focus, surroundings.effort, frame);
+        let is_natural = frame.settings.style == Style::Natural && self.detail == Detail::Full;
+        if is_natural != matches!(self.style, StyleState::Natural(_)) {
+            self.change_style(frame);
+        } else if frame.end == frame.start {
+            match &mut self.style {
+                StyleState::Natural(natural) => natural.displace(frame),
+                StyleState::Smooth(smooth) => smooth.forget(),
+            }
+        }
+    }
+
+    #[cold]
+    fn change_style(&mut self, frame: &Frame<'_>) {
+        let body = frame.body(frame.start);
+        self.style = match &self.style {
+            StyleState::Smooth(smooth) => {
+                // With the time in its seed, it doesn't repeat itself each time it takes over.
+                let mut natural = Natural::new(self.seed ^ self.time.to_bits(), self.time);
+                natural.resume(smooth.head(), &smooth.look(frame, &body));
+                natural.refocus(frame, self.time, self.attention.focus, Cause::OwnWill);
+                StyleState::Natural(natural)
+            }
+            StyleState::Natural(natural) => {
+                let look = natural.look(frame, &body, self.time);
+                StyleState::Smooth(Smooth::resume(natural.head_turn(self.time), &look))
+            }
+        };
+    }
+
+    /// Runs to `until`, stopping at every instant at which something is decided.
+    fn advance(&mut self, frame: &Frame<'_>, until: f64) {
+        // Geometry that flickers without end must not hold up the frame.
+        let mut sight_changes = 0..64;
+        // Looking once at the end is enough until a decision changes what is watched.
+        let mut stays_in_sight = !self.attention.sight_has_changed(frame, until);
+        loop {
+            let decision = self.attention.next_time(self.time);
+            let action = match &self.style {
+                StyleState::Natural(natural) => natural.next_time(),
+                StyleState::Smooth(_) => crate::deadline::Deadline::NEVER,
+            };
+            let next = decision.or_earlier(action).0;
+            let stop = if next < until { next.max(self.time) } else { until };
+            let sighting = if stays_in_sight {
+                None
+            } else {
+                let change = self.attention.sight_changes_at(frame, self.time, stop);
+                change.filter(|_| sight_changes.next().is_some())
+            };
+            let now = sighting.unwrap_or(stop);
+            if let StyleState::Smooth(smooth) = &mut self.style {
+                smooth.advance(frame, &self.attention.focus, self.time, now);
+            }
+            self.time = now;
+            if sighting.is_some() || decision.has_come(now) {
+                stays_in_sight = false;
+                match (self.attention.decide(frame, now), &mut self.style) {
+                    (Some(cause), StyleState::Natural(natural)) => {
+                        natural.refocus(frame, now, self.attention.focus, cause)
+                    }
+                    (Some(_), StyleState::Smooth(smooth)) => smooth.refocus(),
+                    (None, _) => {}
+                }
+            } else if let (StyleState::Natural(natural), true) =
+                (&mut self.style, action.has_come(now))
+            {
+                natural.act(frame, now, self.attention.conversation());
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn pose(&self, frame: &Frame<'_>) -> GazePose {
+        let body = frame.body(self.time);
+        let look = match &self.style {
+            StyleState::Smooth(smooth) => smooth.look(frame, &body),
+            StyleState::Natural(natural) => natural.look(frame, &body, self.time),
+        };
+        let mut pose = GazePose::new(frame.resolved, &body, &look);
+        pose.attending = self.attention.attending();
+        if let Some(tracked) = pose.attending.and_then(|id| frame.find(id)) {
+            let eyes = frame.position_of(tracked, self.time);
+            pose.target = Some(eyes);
+            pose.eye_contact = tracked.target.face.is_some_and(|face| {
+                self.meets(pose.direction, eyes - pose.position, quat::rotate(face, Vec3::Z))
+            });
+        }
+        pose.eye_contact_changed = pose.eye_contact != self.eye_contact;
+        pose
+    }
+
+    /// Whether a gaze is on the face at the end of `sight`, whose back is along `behind`.
+    fn meets(&self, gaze: Vec3, sight: Vec3, behind: Vec3) -> bool {
+        let [size, miss, averted, _] = trig::atan2(
+            Vec4::new(FACE_RADIUS, gaze.cross(sight).length(), behind.cross(sight).length(), 0.0),
+            Vec4::new(sight.length(), gaze.dot(sight), behind.dot(sight), 1.0),
+        )
+        .to_array();
+        let slack = if self.eye_contact { 1.25 } else { 1.0 };
+        miss < size.max(LEAST_FACE) * slack && averted < FACING_BACK * slack
+    }
+}
+
+/// Eight years. Beyond it, a time no longer has the digits that finding an instant needs.
+const LATEST_TIME: f64 = 2.5e8;
+
+impl GazeState {
+    fn check_after_loading(&mut self) -> Checked {
+        field("time", within(&self.time, 0.0, LATEST_TIME))?;
+        match &self.style {
+            StyleState::Natural(natural) => field("motor", natural.check_clock(self.time)),
+            StyleState::Smooth(_) => Ok(()),
+        }
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedGazeState("Looker") for GazeState {
+        stance as last_body: (Pose, Posture),
+        time: f64,
+        seed: u64,
+        attention: SavedAttention,
+        motor as style: SavedStyleState,
+        detail: Detail,
+        is_new: bool,
+        eye_contact: bool,
+    } then GazeState::check_after_loading;
+
+    enum SavedStyleState("Motor") for StyleState {
+        Smooth(smooth: SavedSmooth),
+        Natural(natural: SavedNatural),
+    }
+
+    as they are {
+        Detail => |_| Ok(());
+    }
+}

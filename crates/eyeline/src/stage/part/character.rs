@@ -1,0 +1,267 @@
+//! Someone who looks at things.
+
+use eyeline_camera::kind::{Common, Link, PartSettings, Placement, Role};
+use eyeline_camera::{MessageError, Subject};
+use eyeline_math::saved::SavedAs;
+use eyeline_math::settings::{Checked, field, non_negative, require};
+use eyeline_math::{Angle, Axes, Orientation, Pose, SettingsError, Up, Vec3, settings};
+use eyeline_tracking::{ArmatureSettings, Effort, Gaze, GazeSettings, Posture, Rig};
+use serde::Deserialize;
+
+use super::motion::{Motion, SavedMotion};
+use super::{CameraKinds, LivePart, Message, Placed, Step};
+
+settings! {
+    /// For someone who looks at things. Unless the game animates it, it is an adult with eyes 1.6 m up.
+    pub struct CharacterSettings {
+        /// Where its feet start.
+        position: Vec3 = Vec3::ZERO, with_position;
+        /// Which way it starts facing; 0 faces -Z.
+        yaw: Angle = Angle::ZERO, with_yaw;
+        /// Its size, where 1 is as animated.
+        scale: f32 = 1.0, with_scale(f32) [within(0.001, 1000.0)];
+        /// What it starts looking at.
+        look_at: Option<String> = None, with_look_at(name);
+        /// What it shares its attention among otherwise, each with a weight.
+        attention: Vec<(String, f32)> = vec![], with_attention;
+        /// Its model. The simulator loads it; a game loads its own and calls
+        /// [`set_rig`](crate::Stage::set_rig) and [`animate`](crate::Stage::animate).
+        rig: Option<ModelSettings> = None, with_rig;
+        /// How it looks at things.
+        gaze: GazeSettings = GazeSettings::default(), with_gaze;
+        /// The world's up direction.
+        up: Up = Up::Y, with_up;
+        /// What it rides.
+        parent: Option<String> = None, with_parent(name);
+    }
+    checked by attention_is_a_set
+}
+
+settings! {
+    /// A character's model.
+    pub struct ModelSettings {
+        /// A glTF, GLB or VRM file.
+        file: String = String::new(), with_file;
+        /// The clip that it starts playing, in a loop: a name, or a number from 0.
+        #[serde(deserialize_with = "name_or_number")]
+        clip: Option<String> = None, with_clip(name);
+        /// Scales it to this many metres.
+        height: Option<f32> = None, with_height [positive];
+        /// What to use instead of the joints and morph targets that would be detected.
+        joints: ArmatureSettings = ArmatureSettings::default(), with_joints;
+    }
+}
+
+fn name_or_number<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a clip must be a name in quotes, or a number")]
+    enum Clip {
+        Name(String),
+        Number(u32),
+    }
+    Ok(Option::deserialize(deserializer)?.map(|clip| match clip {
+        Clip::Name(name) => name,
+        Clip::Number(number) => number.to_string(),
+    }))
+}
+
+fn attention_is_a_set(CharacterSettings { attention, .. }: &CharacterSettings) -> Checked {
+    attention.iter().enumerate().try_for_each(|(index, (name, weight))| {
+        let is_new = attention[..index].iter().all(|(other, _)| other != name);
+        let checked = require(is_new, || format!("lists {name:?} a second time"))
+            .and_then(|()| field(1, non_negative(weight)));
+        field("attention", field(index, checked))
+    })
+}
+
+impl CharacterSettings {
+    fn root(&self) -> Pose {
+        let heading = Orientation { yaw: self.yaw, ..Orientation::ZERO };
+        Pose::new(self.position, Axes::new(self.up).basis(heading).rotation())
+    }
+
+    fn weights(&self) -> Vec<f32> {
+        self.attention.iter().map(|(_, weight)| *weight).collect()
+    }
+}
+
+impl PartSettings for CharacterSettings {
+    fn up(&self) -> Up {
+        self.up
+    }
+
+    fn common(&mut self) -> Common<'_> {
+        let attention = self.attention.iter_mut().enumerate().map(|(index, (name, _))| {
+            Link::listed(format!("attention.{index}.0"), name, Role::LookTarget)
+        });
+        let (parent, position) = (Some(&mut self.parent), Some(&mut self.position));
+        Common { parent, position, links: attention.collect(), ..Common::default() }
+            .with(Link::optional("look_at", &mut self.look_at, Role::LookTarget))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Character {
+    pub gaze: Gaze,
+    pub root: Motion,
+    /// Before it is scaled.
+    pub rig: Rig,
+    scale: f32,
+    pub posture: Posture,
+    pub next_posture: Posture,
+    /// The weight of each entry of its attention list.
+    pub weights: Vec<f32>,
+    pub look_order: LookOrder,
+    pub effort: Effort,
+}
+
+/// What a character has been told to look at.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum LookOrder {
+    /// Whatever `look_at` says.
+    AsSet,
+    /// The part with this key, or nothing.
+    Commanded(Option<u64>),
+}
+
+fn scaled(rig: Rig, scale: f32) -> Rig {
+    rig.with_eye_separation(rig.eye_separation * scale)
+}
+
+impl Character {
+    pub fn set_rig(&mut self, rig: Rig, settings: &CharacterSettings) -> Checked {
+        self.gaze.configure(settings.gaze.clone(), scaled(rig, settings.scale))?;
+        self.rig = rig;
+        Ok(())
+    }
+
+    pub fn scaled_posture(&self) -> Posture {
+        Posture::new(self.posture.eyes * self.scale, self.posture.torso, self.posture.head)
+    }
+}
+
+/// This places its body. The stage turns its head and eyes afterwards, once every part is placed.
+impl LivePart for Box<Character> {
+    type Settings = CharacterSettings;
+
+    fn is_camera() -> bool {
+        false
+    }
+
+    fn start(
+        settings: CharacterSettings,
+        seed: u64,
+        _: &CameraKinds,
+    ) -> Result<Self, SettingsError> {
+        Ok(Self::new(Character {
+            gaze: Gaze::new(settings.gaze.clone(), scaled(Rig::default(), settings.scale), seed)?,
+            rig: Rig::default(),
+            root: Motion::new(settings.root()),
+            scale: settings.scale,
+            posture: Posture::default(),
+            next_posture: Posture::default(),
+            weights: settings.weights(),
+            look_order: LookOrder::AsSet,
+            effort: Effort::Usual,
+        }))
+    }
+
+    fn configure(&mut self, old: &CharacterSettings, new: &CharacterSettings) -> Checked {
+        self.set_rig(self.rig, new)?;
+        (self.scale, self.weights) = (new.scale, new.weights());
+        if new.position != old.position {
+            self.root.pose.position = new.position;
+        }
+        if (new.yaw, new.up) != (old.yaw, old.up) {
+            self.root.pose.rotation = new.root().rotation;
+        }
+        if new.look_at != old.look_at {
+            (self.look_order, self.effort) = (LookOrder::AsSet, Effort::Usual);
+        }
+        Ok(())
+    }
+
+    fn runs_on(&self, settings: &CharacterSettings) -> bool {
+        let fresh = Gaze::new(settings.gaze.clone(), scaled(self.rig, settings.scale), 0);
+        fresh.is_ok_and(|fresh| fresh.settings() == self.gaze.settings())
+            && (self.scale, &self.weights) == (settings.scale, &settings.weights())
+    }
+
+    fn start_here(&self, settings: &mut CharacterSettings, here: &Placement) {
+        let angles = Orientation { yaw: here.angles.yaw.nearest_to(settings.yaw), ..here.angles };
+        Placement { angles, ..*here }.copy_angles([&mut settings.yaw]);
+        here.copy_position(&mut settings.position);
+        // A journal holds what the model did, so a replay needs no model.
+        settings.rig = None;
+    }
+
+    fn step(&mut self, settings: &CharacterSettings, step: &Step<'_>) -> Placed {
+        if step.interval.dt > 0.0 {
+            self.posture = self.posture.lerp(&self.next_posture, step.interval.share);
+        }
+        let root = step.to_world(self.root.advance(step.interval));
+        let eyes = Pose::new(root.to_world(self.scaled_posture().eyes), root.rotation);
+        Placed::new(Subject::at(eyes), root, settings.up)
+    }
+
+    fn handle(&mut self, message: Message<'_>) -> Result<(), MessageError> {
+        match message {
+            Message::Look(key, effort) => {
+                (self.look_order, self.effort) = (LookOrder::Commanded(key), effort)
+            }
+            Message::Glance(key) => self.gaze.glance(key),
+            Message::Converse(role) => self.gaze.converse(role),
+            Message::Camera(_) => self.root.handle(message)?,
+        }
+        Ok(())
+    }
+
+    fn shift_origin(&mut self, offset: Vec3) {
+        self.root.shift_origin(offset);
+    }
+
+    fn is_random(&self) -> bool {
+        true
+    }
+
+    fn motion(&self) -> Option<&Motion> {
+        Some(&self.root)
+    }
+
+    fn motion_mut(&mut self) -> Option<&mut Motion> {
+        Some(&mut self.root)
+    }
+}
+
+eyeline_math::saved! {
+    struct SavedCharacter("Character") for Character {
+        gaze: Gaze,
+        root: SavedMotion,
+        rig: Rig,
+        scale: f32,
+        posture: Posture,
+        next_posture: Posture,
+        weights: Vec<f32>,
+        focus as look_order: SavedLookOrder,
+        effort: Effort,
+    }
+
+    enum SavedLookOrder("Focus") for LookOrder {
+        AsSet,
+        Commanded(key: Option<u64>),
+    }
+}
+
+impl SavedAs<SavedCharacter> for Box<Character> {
+    #[inline]
+    fn save(&self) -> SavedCharacter {
+        Character::save(self)
+    }
+
+    #[inline]
+    fn restore(form: SavedCharacter) -> Result<Self, SettingsError> {
+        Character::restore(form).map(Self::new)
+    }
+}

@@ -1,0 +1,108 @@
+//! The cost of the README's loop: the first `cargo xtask simulate`, and the next after a change of feel.
+//!
+//! It times the last commit and the first release in scratch clones, so that the ratios hold on any
+//! machine. The times are CPU seconds, which depend little on the number of cores.
+
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::{Chore, Failed, RELEASE, root, succeed};
+
+/// The README's edit: a file, and a default in it before and after.
+const EDIT: [&str; 3] =
+    ["crates/eyeline-tracking/src/settings.rs", "half_life: f64 = 0.12,", "half_life: f64 = 0.1,"];
+
+/// Each run, and the most that it may take as a share of the release's.
+const TARGETS: [(&str, f64); 2] = [("The first run", 0.3), ("The run after the edit", 0.125)];
+
+pub fn run(check: bool) -> Chore {
+    // Outside the repository, or cargo would take this workspace's configuration too.
+    let folder = std::env::temp_dir().join(format!("eyeline-build-time-{}", std::process::id()));
+    let measured = measure("HEAD", &folder.join("now"))
+        .and_then(|now| Ok((now, measure(RELEASE, &folder.join("release"))?)));
+    _ = fs::remove_dir_all(&folder);
+    let (now, release) = measured?;
+
+    println!("| `cargo xtask simulate` | CPU seconds | the first release | ratio | target |");
+    println!("| --- | --- | --- | --- | --- |");
+    let mut is_missed = false;
+    for (index, (name, target)) in TARGETS.into_iter().enumerate() {
+        let (now, release) = (now[index], release[index]);
+        let (ratio, verdict) =
+            (now / release, if now > target * release { ", missed" } else { "" });
+        println!("| {name} | {now:.1} | {release:.1} | {ratio:.3} | {target}{verdict} |");
+        is_missed |= !verdict.is_empty();
+    }
+    if check && is_missed { Err(Failed("a target is missed".into()).into()) } else { Ok(()) }
+}
+
+fn measure(revision: &str, clone: &Path) -> Result<[f64; 2], Box<dyn Error>> {
+    eprintln!("Timing {revision} in {}", clone.display());
+    succeed(
+        Command::new("git").args(["clone", "--quiet", "--no-checkout"]).arg(root()).arg(clone),
+    )?;
+    succeed(
+        Command::new("git").current_dir(clone).args(["checkout", "--quiet", "--detach", revision]),
+    )?;
+    succeed(Command::new("cargo").current_dir(clone).args(["fetch", "--quiet", "--locked"]))?;
+    let first = simulate(clone, 0)?;
+
+    let [file, before, after] = EDIT;
+    let text = fs::read_to_string(clone.join(file))?;
+    if !text.contains(before) {
+        return Err(format!("{file} no longer has `{before}`, which the README changes").into());
+    }
+    fs::write(clone.join(file), text.replace(before, after))?;
+    // The edit moves some snapshots, so this run must fail.
+    Ok([first, simulate(clone, 1)?])
+}
+
+/// The CPU seconds of cargo and of all that it starts. std can't ask for them, but a POSIX shell can.
+fn simulate(clone: &Path, expected_status: i32) -> Result<f64, Box<dyn Error>> {
+    let script = "cargo xtask simulate >/dev/null; status=$?; times; exit $status";
+    let mut shell = Command::new("sh");
+    shell.current_dir(clone).args(["-c", script]).stderr(Stdio::inherit());
+    // A cache of builds or a profile of the caller's would hide the cost.
+    shell.env("CARGO_TARGET_DIR", clone.join("target")).env("RUSTC_WRAPPER", "");
+    for (name, _) in std::env::vars_os() {
+        if name
+            .to_str()
+            .is_some_and(|it| it.starts_with("CARGO_PROFILE_") || it == "CARGO_INCREMENTAL")
+        {
+            shell.env_remove(name);
+        }
+    }
+    let output = shell.output().map_err(|error| format!("this needs a POSIX `sh`: {error}"))?;
+    if output.status.code() != Some(expected_status) {
+        return Err(format!(
+            "`cargo xtask simulate` ended with {}, not {expected_status}",
+            output.status
+        )
+        .into());
+    }
+    let times = String::from_utf8_lossy(&output.stdout);
+    cpu_seconds(&times).ok_or_else(|| format!("the shell's times can't be read: {times}").into())
+}
+
+/// The sum of what `times` prints: user and system time, for the shell and then for its children.
+fn cpu_seconds(times: &str) -> Option<f64> {
+    let seconds = |time: &str| {
+        let (minutes, seconds) = time.strip_suffix('s')?.split_once('m')?;
+        Some(60.0 * minutes.parse::<f64>().ok()? + seconds.replace(',', ".").parse::<f64>().ok()?)
+    };
+    let times: Vec<_> = times.split_whitespace().map(seconds).collect::<Option<_>>()?;
+    (times.len() == 4).then(|| times.iter().sum())
+}
+
+#[test]
+fn it_sums_the_four_times_of_any_shell() {
+    assert_eq!(cpu_seconds("0m0.000000s 0m0.250000s\n1m10.500000s 0m4,250s\n"), Some(75.0));
+    assert_eq!([cpu_seconds(""), cpu_seconds("1s 2s 3s 4s")], [None, None]);
+}
+
+#[test]
+fn the_edit_still_applies() {
+    assert_eq!(fs::read_to_string(root().join(EDIT[0])).unwrap().matches(EDIT[1]).count(), 1);
+}
