@@ -36,11 +36,11 @@ pub struct Member {
     pub settings: Part,
     /// The entity whose part is its parent.
     pub anchor: Option<Entity>,
-    /// Where it was when it was added, which its settings go on saying.
+    /// Where it was when it was added. Its settings keep that place, or each move would reconfigure it.
     pub start: Transform,
     /// If the game moves it, where the stage was last told that it is.
     pub pose: Option<Pose>,
-    /// Which of the puppets that it has had gave the stage its build.
+    /// The generation of the `Puppet` whose rig the stage was last given.
     pub puppet: Option<u64>,
 }
 

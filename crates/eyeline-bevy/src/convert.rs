@@ -17,7 +17,7 @@ pub fn bevy_rotation(rotation: math::Quat) -> Quat {
     Quat::from_array(rotation.to_array())
 }
 
-/// Without its scale.
+/// A transform's position and rotation, without its scale.
 pub fn pose(transform: &Transform) -> Pose {
     Pose::new(vector(transform.translation), math::Quat::from_array(transform.rotation.to_array()))
 }

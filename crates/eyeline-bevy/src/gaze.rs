@@ -94,7 +94,7 @@ pub fn pose(
 }
 
 /// Takes the last frame's gaze off again, or it would pile up on whatever no clip resets.
-/// What something else has written since stays.
+/// A value that another system has written since then is left alone.
 pub fn undo(
     mut overwritten: ResMut<Overwritten>,
     mut transforms: Query<&mut Transform>,

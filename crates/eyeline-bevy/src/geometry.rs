@@ -63,7 +63,7 @@ pub trait Geometry {
     fn nearest(&self, point: Vec3, reach: f32) -> Option<(f32, Vec3)>;
 
     /// For a recording: gives `found` the shapes that make up, or best stand for, what is within
-    /// `reach` of `point`. By default it can't, and the answer is `false`.
+    /// `reach` of `point`. Returns whether it can list them, which by default it can't.
     fn obstacles_near(
         &self,
         point: Vec3,

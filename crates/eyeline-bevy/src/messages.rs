@@ -32,7 +32,7 @@ pub enum Cue {
 }
 
 impl Cue {
-    /// What has to be on the stage for it.
+    /// The entity that it has a character look at, which must be put on the stage first.
     pub(crate) fn sight(&self) -> Option<Entity> {
         match *self {
             Self::Glance(_, sight) | Self::Face(_, sight) => Some(sight),
@@ -40,7 +40,7 @@ impl Cue {
         }
     }
 
-    /// None if it is about an entity that eyeline has nothing to do with.
+    /// The stage's commands for it. There are none for an entity that is not on the stage.
     pub(crate) fn commands(&self, cast: &Cast, poses: &Poses) -> Vec<Command> {
         let name = |key: Key| cast.members.get(&key).map(|member| member.name.clone());
         let both = |character, sight| {
@@ -67,7 +67,7 @@ impl Cue {
     }
 }
 
-/// For the entity, and for all that the game carried along below it.
+/// A `Teleport` for the entity, and one for each part below it that the game carried along.
 fn teleports(entity: Entity, cast: &Cast, poses: &Poses) -> Vec<Command> {
     let teleport = |(key, member): (&Key, &crate::cast::Member)| {
         let mut line =

@@ -18,10 +18,10 @@ pub struct PlayerInput {
     pub reads_devices: bool,
     /// Whether mouse motion counts. Switch it off while the cursor is free.
     pub reads_mouse_motion: bool,
-    /// A twin of the stage's, which only catches up in `PostUpdate`.
+    /// A second copy of the controls, for `Update` to read. The stage's own run in `PostUpdate`.
     controls: Controls,
     movement: Vec2,
-    /// For the stage.
+    /// Input that has yet to be pushed to the stage.
     pending: Vec<Command>,
 }
 
@@ -55,7 +55,7 @@ impl PlayerInput {
         Ok(())
     }
 
-    /// Switches a context on or off. The answer is `false` if there is none of that name.
+    /// Switches a context on or off. Returns `false` if there is none of that name.
     pub fn set_context(&mut self, name: &str, active: bool) -> bool {
         let is_known = self.controls.set_context(name, active);
         self.pending.extend(is_known.then(|| Command::Context(name.to_owned(), active)));

@@ -17,7 +17,7 @@ use eyeline::tracking::{Armature, ArmatureSettings, Declared, Joint, JointPose, 
 use crate::Gaze;
 use crate::convert::joint_pose;
 
-/// What was last found below a [`Gaze`].
+/// The skeleton and morph targets that were found among the entities below a [`Gaze`].
 #[derive(Component, Default)]
 pub struct Puppet {
     /// It changes whenever the joints are found anew.

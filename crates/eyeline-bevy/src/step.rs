@@ -20,8 +20,8 @@ pub struct Eyeline {
     pub(crate) stage: Stage,
     pub(crate) cast: Cast,
     clock: Duration,
-    /// The rates that the stage was last fed.
-    fed: Intent,
+    /// The rates of the last `Steering` that the stage was given. They hold until the next.
+    last_rates: Intent,
     /// A journal that begins once the stage has this frame's parts.
     journal: Option<Box<dyn Write + Send + Sync>>,
     failure: Option<io::Error>,
@@ -33,7 +33,7 @@ impl Eyeline {
             stage,
             cast: Cast::default(),
             clock: Duration::ZERO,
-            fed: Intent::default(),
+            last_rates: Intent::default(),
             journal: None,
             failure: None,
         }
@@ -115,7 +115,7 @@ impl Eyeline {
         problems.into_iter().for_each(|(entity, error)| self.cast.complain(entity, error));
     }
 
-    /// Whether that went well.
+    /// Starts the journal that was asked for, if any. Returns `false` if it could not be written.
     fn begin_journal(&mut self) -> bool {
         let Some(out) = self.journal.take() else { return true };
         self.failure = self.stage.record(out).err();
@@ -152,11 +152,11 @@ pub(crate) fn step<P: ReadOnlySystemParam + 'static>(
     let scene: &dyn Scene = &&scenes[..];
 
     let cues: Vec<_> = orders.cues.read().copied().collect();
-    let sights: Vec<_> =
+    let look_targets: Vec<_> =
         cues.iter().filter_map(Cue::sight).filter(|sight| eyeline.part(*sight).is_none()).collect();
     let mut placed = Vec::new();
-    if !sights.is_empty() || eyeline.cast.is_stale(&sources) {
-        placed = eyeline.cast.sync(&mut eyeline.stage, scene, &sources, &sights);
+    if !look_targets.is_empty() || eyeline.cast.is_stale(&sources) {
+        placed = eyeline.cast.sync(&mut eyeline.stage, scene, &sources, &look_targets);
     }
     eyeline.follow_game(scene, &sources, &placed);
     if !eyeline.begin_journal() {
@@ -173,9 +173,9 @@ pub(crate) fn step<P: ReadOnlySystemParam + 'static>(
     if dt.is_zero() {
         orders.player.hold_back();
     } else {
-        let fed = (std::mem::replace(&mut eyeline.fed, intent.rates()) != intent)
+        let steered = (std::mem::replace(&mut eyeline.last_rates, intent.rates()) != intent)
             .then_some(intent.into());
-        for command in orders.player.drain().chain(fed) {
+        for command in orders.player.drain().chain(steered) {
             if let Err(error) = eyeline.stage.push(now, command) {
                 log::warn!("eyeline passes over a change to the controls: {error}");
             }

@@ -31,17 +31,17 @@ impl Cast {
             || !sources.aspects().eq(self.aspects.iter().copied())
     }
 
-    /// `sights` are wanted on the stage although no component names them. The answer is the parts
-    /// that are new, or in a new frame.
+    /// Adds, configures and removes parts to match the components. `look_targets` are added although no
+    /// component names them. Returns the parts that are new, or that have a new parent.
     pub fn sync(
         &mut self,
         stage: &mut Stage,
         scene: &dyn Scene,
         sources: &Sources,
-        sights: &[Entity],
+        look_targets: &[Entity],
     ) -> Vec<Key> {
         self.aspects = sources.aspects().collect();
-        let wanted = Describer::new(self, stage, sources).describe_all(sights);
+        let wanted = Describer::new(self, stage, sources).describe_all(look_targets);
         let is_new = |(key, new): &(Key, Description)| {
             self.members
                 .get(key)
@@ -78,7 +78,7 @@ impl Cast {
         placed
     }
 
-    /// All at once, since they may name each other; one that is refused does not hold up the rest.
+    /// Adds parts together, since they may name each other. One that is refused is left out.
     fn add(
         &mut self,
         stage: &mut Stage,

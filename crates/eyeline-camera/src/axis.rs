@@ -32,7 +32,8 @@ impl AxisRules {
     }
 }
 
-/// An unwrapped goal, and the offset by which the smoothed value trails it.
+/// A yaw, a pitch or a zoom that the player steers. It holds an unwrapped goal, and the offset by
+/// which the smoothed value trails that goal.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct SmoothedAxis {
     pub goal: f64,
@@ -62,7 +63,8 @@ impl SmoothedAxis {
         *self = Self { goal, offset };
     }
 
-    /// After the goal has moved at `rate` for `dt`, stopping at a limit at its own time.
+    /// The axis after its goal has moved at `rate` for `dt`. If the goal meets a limit, it stops at
+    /// that instant and not at the end of the frame.
     #[inline]
     pub fn after(self, dt: f64, rate: f64, rules: AxisRules) -> Self {
         let goal = rules.clamp(self.goal + rate * dt);
@@ -85,7 +87,7 @@ impl SmoothedAxis {
         Self { goal, offset: Decay::new(rules.half_life, dt - moving).offset(offset, 0.0) }
     }
 
-    /// [`jump_by`](Self::jump_by), for a change that is mostly none.
+    /// As [`jump_by`](Self::jump_by), but quick when there is no change, as in most frames.
     #[inline]
     pub fn nudged(mut self, change: f64, rules: AxisRules) -> Self {
         if change != 0.0 {
@@ -99,7 +101,7 @@ impl SmoothedAxis {
         rate.abs() + self.offset.abs() == 0.0
     }
 
-    /// [`after`](Self::after), for a axis that is mostly still.
+    /// As [`after`](Self::after), but quick when the axis is still, as in most frames.
     #[inline]
     pub fn turned(self, dt: f64, rate: f64, rules: AxisRules) -> Self {
         if self.is_still(rate) { self } else { self.after(dt, rate, rules) }

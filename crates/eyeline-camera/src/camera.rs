@@ -3,6 +3,25 @@ use eyeline_math::{Intent, OpenSpace, Pose, Scene, Vec3, is_position, is_time_st
 use crate::{CameraMessage, MessageError, View};
 
 /// What a stage asks of a camera. Implement it to have your own blended and simulated.
+///
+/// ```
+/// use eyeline_camera::{Camera, Context, Lens, Subject, View};
+/// use eyeline_math::{Axes, Orientation, Vec3};
+///
+/// /// Looks straight down from 10 m above its subject.
+/// struct Overhead;
+///
+/// impl Camera for Overhead {
+///     fn step(&mut self, _dt: f64, context: &Context<'_>) -> View {
+///         let subject = context.subjects.first().map_or(Vec3::ZERO, |it| it.pose.position);
+///         let down = Orientation::degrees(0.0, -90.0, 0.0);
+///         View::new(subject + Vec3::Y * 10.0, down, &Axes::default(), Lens::default())
+///     }
+/// }
+///
+/// let view = Overhead.step(0.1, &Context::new(&[Subject::at([3.0, 0.0, 0.0])]));
+/// assert_eq!(view.position, Vec3::new(3.0, 10.0, 0.0));
+/// ```
 pub trait Camera {
     /// Advances by `dt` seconds, during which the mount and the subjects moved steadily to where
     /// `context` has them.
@@ -163,7 +182,8 @@ impl From<View> for Subject {
     }
 }
 
-/// What `update` hands to [`Camera::step`]: a paused frame is no instant, so it must be refused.
+/// The `dt` that an `update` hands to [`Camera::step`]. There 0 means an instant, but here it means
+/// a paused game, so it becomes a NaN, which `step` ignores.
 pub(crate) fn frame_time(dt: f64) -> f64 {
     if dt == 0.0 { f64::NAN } else { dt }
 }

@@ -39,7 +39,8 @@ impl CollisionArm {
         view: &mut View,
         scene: &dyn Scene,
     ) {
-        // The near plane gets its room afterwards: swept, it would not fit through a door.
+        // Only `radius` is swept. A sphere that held the near plane would not fit through a door, so
+        // `make_room` sees to the near plane afterwards.
         let radius = settings.radius + SKIN;
         let start = leave_solids(anchor, scene);
         let reached =
@@ -53,7 +54,7 @@ impl CollisionArm {
 
 #[derive(Clone, Debug, Default)]
 struct Segment {
-    /// Its length while it is shorter than it would like.
+    /// Its length while geometry holds it short, or while it eases back out.
     shortened: Option<f32>,
     blocked_for: f64,
 }
@@ -86,8 +87,8 @@ impl Segment {
     }
 }
 
-/// How far a sphere gets. From a tight spot it is smaller, or the least turn toward the wall
-/// would stop it dead.
+/// How far a sphere gets from `from` toward `to`. Near a wall it uses a smaller sphere, since one
+/// that started out touching would be stopped by the least turn toward that wall.
 fn free_distance(from: Vec3, to: Vec3, radius: f32, scene: &dyn Scene) -> f32 {
     let length = (to - from).length();
     let radius =

@@ -53,6 +53,22 @@ fn names_agree(DirectorSettings { cameras, blends, .. }: &DirectorSettings) -> C
 /// Shows the camera with the highest priority, and cuts or blends when that changes.
 ///
 /// An interrupted blend keeps running underneath the new one, so nothing jumps.
+///
+/// ```
+/// use eyeline_camera::{Director, DirectorSettings, View};
+/// use eyeline_math::{OpenSpace, Vec3};
+///
+/// let mut views = [View::default(); 2];
+/// views[1].position = Vec3::X * 10.0;
+/// let cameras = [("play".to_owned(), 1), ("door".to_owned(), 0)];
+/// let mut screen = Director::new(DirectorSettings::default().with_cameras(cameras))?;
+/// screen.update(0.1, &views, &OpenSpace);
+///
+/// // Half of the one-second blend later, it is half way.
+/// screen.set_priority("door", 2);
+/// assert_eq!(screen.update(0.5, &views, &OpenSpace).position, Vec3::X * 5.0);
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Director {
     settings: DirectorSettings,
@@ -94,7 +110,7 @@ impl Director {
         Ok(())
     }
 
-    /// Changes a camera's priority. The answer is `false` if there is none of that name.
+    /// Changes a camera's priority. Returns `false` if there is none of that name.
     pub fn set_priority(&mut self, camera: &str, priority: i32) -> bool {
         self.settings
             .cameras

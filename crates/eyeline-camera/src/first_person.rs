@@ -54,6 +54,17 @@ impl FirstPersonSettings {
 }
 
 /// An eye that looks around and walks on the ground plane.
+///
+/// ```
+/// use eyeline_camera::{FirstPerson, FirstPersonSettings};
+/// use eyeline_math::{Intent, Turn, Vec3};
+///
+/// let mut player = FirstPerson::new(FirstPersonSettings::default().with_speed(2.0))?;
+/// // Turn left at once, and then walk forward for a second.
+/// let intent = Intent::default().with_look(Turn::degrees(90.0, 0.0)).with_movement([0.0, 1.0]);
+/// assert!(player.update(1.0, intent).position.abs_diff_eq(Vec3::NEG_X * 2.0, 1e-5));
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct FirstPerson {
     settings: FirstPersonSettings,
@@ -227,7 +238,7 @@ impl FirstPerson {
         View::new(self.position.as_vec3(), self.angles(), &self.axes, self.settings.lens)
     }
 
-    /// Leaves the view in the mount's frame.
+    /// Takes one step. The view that it stores is in the mount's frame, for the caller to convert.
     #[inline(always)]
     fn look_and_walk(&mut self, dt: f64, intent: &Intent) -> View {
         let ((yaw, pitch), rate) = (self.settings.axis_rules(), intent.look_rate);
@@ -248,7 +259,7 @@ impl FirstPerson {
         self.view.place(self.position.as_vec3(), angles, basis, None)
     }
 
-    /// The way that it walks while it neither turns nor rolls.
+    /// The direction of walking, for a frame in which it neither turns nor rolls.
     #[inline(always)]
     fn straight(&self, right: Vec3, movement: Vec2) -> Vec3 {
         right * movement.x + self.axes.turned_left(right) * movement.y

@@ -38,6 +38,17 @@ settings! {
 }
 
 /// A camera with six degrees of freedom: it moves and turns about its own axes, and can loop.
+///
+/// ```
+/// use eyeline_camera::{FreeFlight, FreeFlightSettings};
+/// use eyeline_math::{Intent, TurnRate, Vec3};
+///
+/// let mut ship = FreeFlight::new(FreeFlightSettings::default())?;
+/// // Half a loop leaves it upside down.
+/// let pulling_up = Intent::default().with_look_rate(TurnRate::degrees_per_second(0.0, 90.0, 0.0));
+/// assert!(ship.update(2.0, pulling_up).basis.up.abs_diff_eq(Vec3::NEG_Y, 1e-4));
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct FreeFlight {
     settings: FreeFlightSettings,

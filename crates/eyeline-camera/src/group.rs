@@ -74,6 +74,17 @@ pub enum Fit {
 impl Validate for Fit {}
 
 /// A camera that keeps several things in the picture.
+///
+/// ```
+/// use eyeline_camera::{Group, GroupSettings, Member};
+/// use eyeline_math::Vec3;
+///
+/// let fighters = [Vec3::X * -6.0, Vec3::X * 6.0];
+/// let settings = GroupSettings::default().with_members([Member::default(), Member::default()]);
+/// let view = Group::new(settings, &fighters)?.update(1.0 / 60.0, &fighters);
+/// assert!(fighters.iter().all(|fighter| view.world_to_screen(*fighter).unwrap().x.abs() < 0.9));
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Group {
     settings: GroupSettings,

@@ -7,7 +7,7 @@ use eyeline_math::{Angle, Orientation, SettingsError, Up, Vec3};
 
 use crate::{Camera, Lens};
 
-/// Calls the macro `$then` with a row for each kind. The exports of this crate, `Part`, the saved
+/// Calls the macro `$then` with a row for each kind. The modules of this crate, `Part`, the saved
 /// stage and a scenario's `cameras` are all made from it.
 #[doc(hidden)]
 #[macro_export]

@@ -14,27 +14,18 @@
 //! # Ok::<(), eyeline_math::SettingsError>(())
 //! ```
 
+mod axis;
 mod blend;
 mod camera;
 mod collision;
-mod director;
-mod first_person;
 mod framing;
-mod free_flight;
-mod group;
 #[doc(hidden)]
 #[macro_use]
 pub mod kind;
-mod axis;
 mod lens;
 mod message;
-mod orbit;
-mod rail;
-mod shake;
 mod spline;
 mod ticks;
-mod tracking;
-mod two_shot;
 mod view;
 mod walker;
 
@@ -48,9 +39,13 @@ pub use ticks::TickInterpolator;
 pub use view::{Ray, View};
 pub use walker::{Walker, WalkerSettings};
 
+// Each kind of camera is a module, declared and exported by its row of the table.
 macro_rules! export {
     ($($module:ident::$camera:ident($settings:ident),)*) => {
-        $(pub use $module::*;)*
+        $(
+            mod $module;
+            pub use $module::*;
+        )*
     };
 }
 

@@ -23,6 +23,18 @@ use crate::{Camera, Context, FieldOfView, Subject, View};
 use crate::{CameraMessage, MessageError};
 
 /// A camera that circles a centre: a model viewer, or with a moving target a third-person camera.
+///
+/// ```
+/// use eyeline_camera::{CollisionSettings, Orbit, OrbitSettings};
+/// use eyeline_math::{Intent, Solid, Vec3};
+///
+/// let (hero, wall) = (Vec3::new(0.0, 1.5, 0.0), Solid::cuboid([-5.0, 0.0, 2.0], [5.0, 3.0, 3.0]));
+/// let mut chase = Orbit::new(OrbitSettings::default().with_collision(CollisionSettings::default()), hero)?;
+/// // It would be 4 m behind the hero, but stops 0.2 m short of the wall.
+/// let view = chase.update(1.0 / 60.0, hero, Intent::default(), &wall);
+/// assert!((view.position.z - 1.8).abs() < 0.01);
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Orbit {
     settings: OrbitSettings,
@@ -33,7 +45,7 @@ pub struct Orbit {
     pitch: SmoothedAxis,
     /// The logarithm of the radius, so that notches add.
     zoom: SmoothedAxis,
-    /// What `zoom` comes to, kept to save an exponential each frame.
+    /// The exponential of `zoom`, kept so that it is not worked out in every frame.
     radius: f32,
     shoulder: Follower,
     swapped: bool,
@@ -223,7 +235,8 @@ impl Orbit {
         self.pitch = self.pitch.turned(dt, rate.pitch.to_degrees(), settings.pitch_rules());
     }
 
-    /// Where the turn and the following depend on each other.
+    /// Recentring and half-lives for each axis make the turn and the following depend on each other.
+    /// That has no closed form, so it takes small steps.
     #[inline(never)]
     fn follow_in_small_steps(&mut self, dt: f64, target: Vec3, intent: &Intent) {
         let (steps, start) = (sub_steps(dt, 480.0), self.pivot.target);

@@ -74,6 +74,16 @@ impl Validate for Travel {
 }
 
 /// A camera on a spline. For an aim with inertia, mount a [`Tracking`](crate::Tracking) camera on it.
+///
+/// ```
+/// use eyeline_camera::{Rail, RailSettings, Travel};
+/// use eyeline_math::Vec3;
+///
+/// let settings = RailSettings::default().with_points([Vec3::ZERO, Vec3::X * 10.0]);
+/// let mut dolly = Rail::new(settings.with_travel(Travel::Speed(2.0)), None)?;
+/// assert!(dolly.update(1.5, None).position.abs_diff_eq(Vec3::X * 3.0, 1e-4));
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Rail {
     settings: RailSettings,

@@ -39,6 +39,18 @@ settings! {
 /// Hand-held noise and impulses on top of another camera's view.
 ///
 /// It returns a shaken copy and never touches that camera, so nothing leaks into aim or state.
+///
+/// ```
+/// use eyeline_camera::{Shake, ShakeSettings, View};
+/// use eyeline_math::OpenSpace;
+///
+/// let (mut shake, steady) = (Shake::new(ShakeSettings::default(), 7)?, View::default());
+/// shake.impulse(1.0);
+/// assert_ne!(shake.update(0.02, steady, &OpenSpace), steady);
+/// // It dies away.
+/// assert_eq!(shake.update(10.0, steady, &OpenSpace), steady);
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Shake {
     settings: ShakeSettings,

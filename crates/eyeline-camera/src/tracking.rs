@@ -45,6 +45,18 @@ fn framing_has_perspective(settings: &TrackingSettings) -> Checked {
 }
 
 /// A camera that films something moving independently of it, as a helicopter films a car.
+///
+/// ```
+/// use eyeline_camera::{Tracking, TrackingSettings};
+///
+/// let settings = TrackingSettings::default().with_position([0.0, 10.0, 0.0]);
+/// let mut tower = Tracking::new(settings, [0.0, 0.0, -20.0])?;
+/// // The car has moved to the right. The camera trails it at first, and then catches up.
+/// let car = [5.0, 0.0, -20.0];
+/// assert!(tower.update(0.1, car).world_to_screen(car).unwrap().x > 0.1);
+/// assert!(tower.update(2.0, car).world_to_screen(car).unwrap().length() < 0.001);
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Tracking {
     settings: TrackingSettings,
@@ -52,7 +64,7 @@ pub struct Tracking {
     origin: Vec3,
     eye: Follower,
     subject: Vec3,
-    /// From the eye to the subject, with +Y up, and the angles of that.
+    /// The vector from the eye to the subject with +Y up, and the aim that would centre the subject.
     sight: Vec3,
     centred: Orientation,
     /// Yaw and pitch in degrees, and their rates.

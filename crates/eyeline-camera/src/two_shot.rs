@@ -36,6 +36,16 @@ settings! {
 }
 
 /// An over-the-shoulder shot of two people.
+///
+/// ```
+/// use eyeline_camera::{TwoShot, TwoShotSettings};
+///
+/// let (near, far) = ([0.0, 1.6, 0.0], [0.0, 1.6, -2.0]);
+/// let view = TwoShot::new(TwoShotSettings::default(), near, far)?.update(1.0 / 60.0, near, far);
+/// // Over the right shoulder, the near head is on the left of the picture.
+/// assert!(view.world_to_screen(near).unwrap().x < 0.0 && view.world_to_screen(far).unwrap().x > 0.0);
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct TwoShot {
     settings: TwoShotSettings,

@@ -6,6 +6,18 @@ use serde::{Deserialize, Serialize};
 use crate::{Context, Lens};
 
 /// Where a camera is and what it sees. Screen positions run from -1 to 1, rightward and upward.
+///
+/// ```
+/// use eyeline_camera::{ClipSpace, Lens, View};
+/// use eyeline_math::{Axes, Orientation, Vec2, Vec3};
+///
+/// let view = View::new([0.0, 1.7, 0.0], Orientation::ZERO, &Axes::default(), Lens::default());
+/// let clip_from_world = view.lens.projection(ClipSpace::Wgpu) * view.view_matrix();
+///
+/// let ahead = Vec3::new(0.0, 1.7, -5.0);
+/// assert_eq!(view.world_to_screen(ahead), Some(Vec2::ZERO));
+/// assert!(clip_from_world.project_point3(ahead).truncate().length() < 1e-6);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct View {
@@ -128,7 +140,7 @@ impl View {
         Self { position, angles, basis, lens, focus, collision_radius }
     }
 
-    /// [`mounted`](Self::mounted) in place.
+    /// Converts a view made in the mount's frame to the world.
     #[inline]
     pub(crate) fn mount(&mut self, context: &Context<'_>, axes: &Axes, mount_turn: &mut MountTurn) {
         if let Some(mount) = &context.mount {
@@ -136,7 +148,7 @@ impl View {
         }
     }
 
-    /// A view made in the mount's frame, in the world.
+    /// As [`mount`](Self::mount), but returning the view.
     pub(crate) fn mounted(
         mut self,
         context: &Context<'_>,

@@ -27,6 +27,18 @@ settings! {
 }
 
 /// A third-person hero: it walks on the ground plane, relative to a camera's heading.
+///
+/// ```
+/// use eyeline_camera::{Walker, WalkerSettings};
+/// use eyeline_math::{Angle, Intent, Vec3};
+///
+/// let mut hero = Walker::new(WalkerSettings::default().with_speed(2.0))?;
+/// // The camera faces -X and does not turn, so that is forward.
+/// let forward = Intent::default().with_movement([0.0, 1.0]);
+/// let pose = hero.update(1.0, forward, Angle::degrees(90.0), Angle::ZERO);
+/// assert!(pose.position.abs_diff_eq(Vec3::NEG_X * 2.0, 1e-5));
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Walker {
     settings: WalkerSettings,

@@ -77,7 +77,7 @@ pub fn run(
     }
 }
 
-/// The answer is the journal that the scenario names.
+/// Writes the scenario and its journal, and returns the journal's path.
 fn transcribe(
     path: &Path,
     source: &Path,

@@ -8,6 +8,15 @@ use crate::schema::Node;
 use crate::{Clip, ModelError, ModelPose, ReadBeside, fail, item, vrm};
 
 /// A character's file. Its skeleton's joints are the file's nodes, in their order.
+///
+/// ```
+/// let file = br#"{"asset": {"version": "2.0"}, "skins": [{"joints": [0, 1]}], "nodes": [
+///     {"name": "Hips", "children": [1]}, {"name": "Head", "translation": [0, 1.5, 0]}]}"#;
+/// let model = eyeline_gltf::Model::parse(file, &|name| std::fs::read(name))?;
+/// let armature = model.armature(&Default::default(), None)?;
+/// assert_eq!(armature.settings().head.as_deref(), Some("Head"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(crate) file: Container,

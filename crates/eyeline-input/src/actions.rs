@@ -139,7 +139,8 @@ impl Actions {
         self.events.sort_by(|a, b| a.time.total_cmp(&b.time));
     }
 
-    /// Whether there is such a context.
+    /// Switches a context, and releases the actions that this silences. Returns `false` if there is
+    /// no context of that name.
     pub fn set_context(&mut self, name: &str, active: bool, now: f64, down: &ButtonSet) -> bool {
         let Some(layer) = self.layers.iter_mut().find(|layer| layer.name.as_deref() == Some(name))
         else {

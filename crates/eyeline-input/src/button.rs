@@ -65,7 +65,7 @@ impl ButtonSet {
         self.0[button as usize / 64] >> (button as usize % 64) & 1 == 1
     }
 
-    /// Whether that changed anything.
+    /// Returns `false` if the button was that way already.
     pub fn set(&mut self, button: Button, down: bool) -> bool {
         let changed = self.contains(button) != down;
         self.0[button as usize / 64] ^= u64::from(changed) << (button as usize % 64);

@@ -14,6 +14,18 @@ use crate::{ActionEvent, Button, ControlSettings, Edge, InputEvent};
 ///
 /// Every event counts in exactly one call of [`advance_to`](Self::advance_to), so frames and fixed
 /// ticks neither lose nor double a press or a mouse count.
+///
+/// ```
+/// use eyeline_input::{Button, ControlSettings, Controls, Edge, InputEvent};
+///
+/// let mut controls = Controls::new(ControlSettings::default().with_action("jump", Button::Space))?;
+/// // A tap that is over within one frame still counts.
+/// controls.push(0.002, InputEvent::Press(Button::Space));
+/// controls.push(0.010, InputEvent::Release(Button::Space));
+/// controls.advance_to(1.0 / 60.0);
+/// assert!(controls.count("jump", Edge::Tap) == 1 && !controls.is_held("jump"));
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Controls {
     settings: ControlSettings,
@@ -66,7 +78,7 @@ impl Controls {
     }
 
     /// Queues an event for `time`; a time already past means now. An event that is not finite is
-    /// dropped, and the answer is `false`.
+    /// dropped, and it returns `false`.
     pub fn push(&mut self, time: f64, event: InputEvent) -> bool {
         let usable = time.is_finite() && event.validate().is_ok();
         if usable {
@@ -75,7 +87,7 @@ impl Controls {
         usable
     }
 
-    /// Switches a context on or off now. The answer is `false` if there is none of that name.
+    /// Switches a context on or off now. Returns `false` if there is none of that name.
     pub fn set_context(&mut self, name: &str, active: bool) -> bool {
         self.apply_due_events();
         self.actions.set_context(name, active, self.time, &self.down)

@@ -4,6 +4,13 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// An angle that never wraps by itself. Files hold it in degrees.
+///
+/// ```
+/// use eyeline_math::Angle;
+///
+/// let turned = Angle::degrees(350.0) + Angle::degrees(20.0);
+/// assert_eq!((turned.to_degrees(), turned.wrapped().to_degrees()), (370.0, 10.0));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Angle(f64);

@@ -7,6 +7,13 @@ use crate::{Angle, Basis, SettingsError, Validate, trig};
 /// `(yaw, pitch, roll)`.
 ///
 /// Its methods work with +Y up; [`Axes`](crate::Axes) carries the result to any other world.
+///
+/// ```
+/// use eyeline_math::{Orientation, Vec3};
+///
+/// let to_the_left = Orientation::ZERO.facing(Vec3::NEG_X);
+/// assert_eq!(to_the_left.yaw.to_degrees(), 90.0);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "(Angle, Angle, Angle)", into = "(Angle, Angle, Angle)")]
 pub struct Orientation {

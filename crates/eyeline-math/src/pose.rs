@@ -11,6 +11,14 @@ pub fn is_position(point: Vec3) -> bool {
 }
 
 /// Where something is and how it is turned. It faces its local -Z, with +Y on top.
+///
+/// ```
+/// use eyeline_math::{Orientation, Pose, Vec3};
+///
+/// // A cart that faces -X, and a point 2 m in front of it.
+/// let cart = Pose::new([5.0, 0.0, 0.0], Orientation::degrees(90.0, 0.0, 0.0).rotation());
+/// assert!(cart.to_world(Vec3::NEG_Z * 2.0).abs_diff_eq(Vec3::X * 3.0, 1e-5));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     /// In metres.

@@ -14,6 +14,14 @@ pub struct Contact {
 /// The game's geometry, as camera collision and line of sight ask about it.
 ///
 /// Leave out whatever should not block, such as the followed character's own collider.
+///
+/// ```
+/// use eyeline_math::{Scene, Solid, Vec3};
+///
+/// // A list of solids is a scene. A ball of 0.5 m gets 2.5 m toward a wall that is 3 m away.
+/// let level = [Solid::cuboid([-5.0, -5.0, 3.0], [5.0, 5.0, 4.0]), Solid::sphere([9.0, 0.0, 0.0], 1.0)];
+/// assert_eq!(level[..].sweep(Vec3::ZERO, Vec3::Z * 10.0, 0.5), Some(2.5));
+/// ```
 pub trait Scene {
     /// How many metres a sphere gets from `from` toward `to` before it touches something, or
     /// `None` if it arrives. A `radius` of 0 is a ray.
@@ -23,7 +31,7 @@ pub trait Scene {
     fn nearest(&self, point: Vec3, reach: f32) -> Option<Contact>;
 
     /// For a recording: gives `found` the boxes and spheres that make up, or best stand for, what
-    /// is within `reach` of `point`. By default it can't, and the answer is `false`.
+    /// is within `reach` of `point`. Returns whether it can list them, which by default it can't.
     fn solids_near(&self, point: Vec3, reach: f32, found: &mut dyn FnMut(Solid)) -> bool {
         let _ = (point, reach, found);
         false

@@ -75,6 +75,20 @@ const POP: (f32, f32) = (0.05, 2.0);
 const CUT: (f32, f32) = (2.0, 30.0);
 
 /// Takes a camera's frames one by one.
+///
+/// ```
+/// use eyeline_math::{Pose, Vec3};
+/// use eyeline_metrics::{CameraSample, Comfort};
+///
+/// // A camera that glides along, but for a jump of 20 cm.
+/// let mut comfort = Comfort::new(Vec3::Y);
+/// for frame in 0..120_u8 {
+///     let x = f32::from(frame) / 60.0 + if frame < 60 { 0.0 } else { 0.2 };
+///     comfort.push(CameraSample::new(f64::from(frame) / 60.0, Pose::at([x, 0.0, 0.0])));
+/// }
+/// let pops = comfort.finish().into_iter().find(|measure| measure.name == "pops");
+/// assert_eq!(pops.unwrap().value, Some(1.0));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Comfort {
     up: Vec3,

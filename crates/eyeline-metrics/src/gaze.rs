@@ -172,6 +172,20 @@ impl Observations {
 }
 
 /// Takes samples one by one, and holds only the last half minute of them.
+///
+/// ```
+/// use eyeline_math::{Orientation, Turn};
+/// use eyeline_metrics::{EventKind, GazeAnalyzer, GazeSample};
+///
+/// // The eyes move 10 degrees in 40 ms, half a second in.
+/// let mut analyzer = GazeAnalyzer::new(1000.0);
+/// for time in (0..1000).map(|millisecond| f64::from(millisecond) / 1000.0) {
+///     let eye = Turn::degrees(((time - 0.5) * 250.0).clamp(0.0, 10.0), 0.0);
+///     analyzer.push(GazeSample::new(time, Some(Orientation::ZERO), Some(eye)));
+/// }
+/// let seen = analyzer.finish();
+/// assert_eq!(seen.events().iter().filter(|event| event.kind == EventKind::Saccade).count(), 1);
+/// ```
 #[derive(Clone, Debug)]
 pub struct GazeAnalyzer {
     window: Vec<GazeSample>,

@@ -88,7 +88,8 @@ impl<'a> Run<'a> {
                     let jump = Command::Jump(name, *point + self.offsets[*mover]);
                     _ = self.stage.schedule(plan.clock.on_stage(item.time), jump);
                 }
-                // These come in every frame, and would force the recording's rate on any other.
+                // Input comes in nearly every frame. Splitting at each would force the recording's frame
+                // rate on a run at another rate, so it is queued instead.
                 Action::Between(Entry::Now(command @ (Command::Input(_) | Command::Intent(_))))
                     if is_later =>
                 {

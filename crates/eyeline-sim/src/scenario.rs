@@ -7,6 +7,16 @@ use crate::read::format::{Frames, check_rate};
 use crate::{Problem, Simulator};
 
 /// A scenario that is known to be runnable.
+///
+/// ```
+/// let text = r#"(duration: 1, cameras: { "chase": Orbit() }, expect: [Always(value: "chase.z", max: 5)])"#;
+/// let scenario = eyeline_sim::Simulator::default().parse("chase.ron", text)?;
+/// assert!(scenario.run().failures.is_empty());
+///
+/// let further = scenario.with_settings([("chase.radius", "6")])?;
+/// assert_eq!(further.run().failures[0].message, "chase.z is 6 at 0 s, expected always at most 5");
+/// # Ok::<(), eyeline_sim::Problem>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub(crate) path: PathBuf,

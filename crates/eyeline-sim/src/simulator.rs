@@ -19,6 +19,13 @@ use crate::{Problem, Scenario, Trajectory};
 type Files = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 
 /// Loads scenarios.
+///
+/// ```
+/// // Files can come from anywhere. `Simulator::default()` reads them from the disk.
+/// let simulator = eyeline_sim::Simulator::default().with_files(|_path| Ok(b"(duration: -1)".to_vec()));
+/// let problem = simulator.load("wrong.ron").unwrap_err();
+/// assert_eq!((problem.line, &*problem.message), (Some(1), "`duration` must be more than 0, not -1"));
+/// ```
 #[derive(Clone)]
 pub struct Simulator {
     pub(crate) kinds: CameraKinds,

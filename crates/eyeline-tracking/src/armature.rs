@@ -19,6 +19,27 @@ use crate::{Rig, Skeleton};
 ///
 /// Each frame, [`posture`](Self::posture) reads the animated pose for a [`Gaze`](crate::Gaze), and
 /// [`apply`](Self::apply) lays the result over that pose.
+///
+/// ```
+/// use eyeline_math::Pose;
+/// use eyeline_tracking::{Armature, Gaze, GazeSettings, Joint, JointPose, Skeleton, Target};
+///
+/// let bone = |name: &str, parent, height| {
+///     Joint::new(name, parent, JointPose { translation: [0.0, height, 0.0].into(), ..Default::default() })
+/// };
+/// let bones = vec![bone("Hips", None, 1.0), bone("Neck", Some(0), 0.5), bone("Head", Some(1), 0.1)];
+/// let skeleton = Skeleton::new(bones, Vec::new())?;
+/// let armature = Armature::detect(&skeleton)?;
+/// let mut gaze = Gaze::new(GazeSettings::default(), armature.rig(), 7)?;
+///
+/// // Each frame, starting from the animated pose:
+/// let mut joints = skeleton.rest_pose();
+/// let posture = armature.posture(&joints, &gaze.pose());
+/// let pose = gaze.update(1.0, Pose::IDENTITY, &posture, Some(Target::point(1, [2.0, 0.5, -2.0])));
+/// armature.apply(&pose, &mut joints);
+/// assert_ne!(joints[2], skeleton.rest_pose()[2]);
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Armature {
     /// Every joint from the root to the head.

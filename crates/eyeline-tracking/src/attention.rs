@@ -112,7 +112,7 @@ pub(crate) enum Cause {
 #[derive(Clone, Copy, Debug)]
 struct Attended {
     id: u64,
-    /// The last way to it, on the torso, that could be trusted.
+    /// The vector from the eyes to it in the torso's frame, when it was last clearly seen.
     sight: Vec3,
 }
 
@@ -236,7 +236,7 @@ impl Attention {
         Some(after)
     }
 
-    /// Decides afresh, and says why if the focus changed.
+    /// Decides afresh what to look at. If the focus changed, it returns the cause.
     pub fn decide(&mut self, frame: &Frame<'_>, now: f64) -> Option<Cause> {
         let was_asked = std::mem::take(&mut self.must_decide);
         if self.glance_ends.take(now) {

@@ -19,7 +19,7 @@ impl Deadline {
         self.0 <= now
     }
 
-    /// Whether it has come; if so, it is no longer planned.
+    /// Returns whether it has come, and if so clears it.
     pub fn take(&mut self, now: f64) -> bool {
         let has_come = self.has_come(now);
         if has_come {

@@ -9,6 +9,19 @@ use crate::{Conversation, Detail, GazePose, GazeSettings, Posture, Rig, Surround
 ///
 /// A `dt` that is zero, negative or NaN changes nothing. A root, posture or target that is not
 /// finite is replaced by the last good one and counted in [`dropped_inputs`](Self::dropped_inputs).
+///
+/// ```
+/// use eyeline_math::Pose;
+/// use eyeline_tracking::{Effort, Gaze, GazeSettings, Posture, Rig, Surroundings, Target};
+///
+/// let mut gaze = Gaze::new(GazeSettings::default(), Rig::default(), 7)?;
+/// let things = [Target::point(1, [-2.0, 1.6, -2.0]), Target::point(2, [2.0, 1.0, -3.0])];
+/// let surroundings = Surroundings::new(&things).with_focus(1, Effort::FullTurn);
+/// let pose = gaze.update_among(2.0, Pose::IDENTITY, &Posture::default(), &surroundings);
+/// // It faces the first, which is 45 degrees to its left.
+/// assert!((pose.head_angles.yaw.to_degrees() - 45.0).abs() < 1.0);
+/// # Ok::<(), eyeline_math::SettingsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Gaze {
     resolved: ResolvedSettings,
@@ -47,7 +60,7 @@ impl Gaze {
         self.configure(self.settings().clone().with_eye_range(self.resolved.given_eye_range), rig)
     }
 
-    /// Both at once, so that an error changes neither.
+    /// Replaces the settings and the rig at once, so that an error changes neither.
     #[doc(hidden)]
     pub fn configure(&mut self, settings: GazeSettings, rig: Rig) -> Result<(), SettingsError> {
         self.resolved = ResolvedSettings::new(settings, rig)?;

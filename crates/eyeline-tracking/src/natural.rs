@@ -24,7 +24,7 @@ use crate::frame::Frame;
 use crate::pose::{HeadOnTorso, Look};
 use crate::{Conversation, Effort};
 
-/// Seconds between the character's looks at where its target has got to.
+/// Seconds between two checks of where the target has got to.
 const TICK: f64 = 0.04;
 /// How long before the eyes move a shift is planned, which is the most that the head can lead by.
 const PLANNING: f64 = 0.03;
@@ -131,9 +131,11 @@ impl Natural {
             }
             Cause::OwnWill => 0.0,
         };
-        // A reaction that is already under way is redirected, or a restless game could freeze it.
+        // A reaction that is under way keeps its time. Otherwise a game that changed the target in
+        // every frame would put it off for ever.
         let time = self.plan_at.map_or(now + delay.max(0.0), |(time, _)| time);
-        // There is nothing to react to in stopping, and the old anchor may be about to spin.
+        // Holding still needs no reaction time, and waiting could swing the eyes after a target that
+        // is passing through the head.
         self.plan_at = Some((if matches!(focus, Focus::Hold { .. }) { now } else { time }, focus));
     }
 
@@ -258,7 +260,7 @@ impl Natural {
         self.engage(now, seconds);
     }
 
-    /// Returns its size in degrees.
+    /// Starts a saccade, and returns its size in degrees.
     fn start_saccade(&mut self, frame: &Frame<'_>, body: &Body, now: f64, purpose: Purpose) -> f64 {
         let Some(aim) = self.focus.aim(frame, body, now) else { return 0.0 };
         let (variation, random) = (frame.habits.variation, &mut self.random);
@@ -350,7 +352,8 @@ impl Natural {
         }
         let Focus::On { id, effort, beside } = self.focus else { return };
         let position = frame.position(id, now).unwrap_or_default();
-        // A look in the middle of a jump would split it in two, and each half pass for motion.
+        // If the target jumps within this frame, take the whole jump at once. A tick in the middle
+        // would see two smaller steps, and pursue each as if it were motion.
         self.displaced =
             frame.velocities(id).is_some_and(|it| pursuit::leaps(it, position - body.eyes));
         let jumped = if self.displaced {

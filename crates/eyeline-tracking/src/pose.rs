@@ -70,7 +70,7 @@ pub(crate) struct HeadOnTorso {
 }
 
 impl HeadOnTorso {
-    /// When the controller has turned it by `turn`.
+    /// The head once the look's `turn` is added to the animation's, and the limits are applied.
     #[inline(always)]
     pub fn new(settings: &GazeSettings, body: &Body, turn: DVec2, engagement: f64) -> Self {
         let (kept, offset) = (1.0 - settings.steady * engagement, settings.head.offset);
@@ -185,7 +185,7 @@ impl GazePose {
         })
     }
 
-    /// Not of unit length.
+    /// The left and the right eye's line of sight in the head, not of unit length.
     #[inline]
     fn eye_directions(&self) -> [Vec3; 2] {
         let (middle, inward) = (self.eye.forward(), Vec3::X * self.convergence);

@@ -4,12 +4,13 @@ use eyeline_math::{Angle, SettingsError, Validate, Vec3};
 use crate::manner::{Habits, SavedHabits};
 use crate::{GazeSettings, Range, Rig};
 
-/// What doesn't change with time, and so can be shared by a crowd.
+/// The settings and the rig, with the preset filled in. None of it changes with time, so a crowd
+/// shares one.
 #[derive(Clone, Debug)]
 pub(crate) struct ResolvedSettings {
     pub settings: GazeSettings,
     pub habits: Habits,
-    /// For a later rig whose eyes do move.
+    /// A rig with fixed eyes zeroes the range in `settings`. This keeps it for the next rig.
     pub given_eye_range: Range,
     pub rig: Rig,
     /// The cosines of a yaw and a pitch that are inside the vision on either side.

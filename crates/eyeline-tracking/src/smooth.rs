@@ -39,7 +39,7 @@ struct HeadGoal {
 
 #[derive(Clone, Copy, Debug)]
 struct EyeGoal {
-    /// The head that it is for.
+    /// The turn of the head that this goal was worked out for.
     facing: HeadOnTorso,
     turn: DVec2,
     is_free: bool,
@@ -72,7 +72,7 @@ impl Smooth {
         (self.parked, self.last) = (self.eased.head, None);
     }
 
-    /// The goals or the settings have jumped.
+    /// Drops the goals of the last step, because they or the settings have jumped.
     pub fn forget(&mut self) {
         self.last = None;
     }
@@ -109,7 +109,7 @@ impl Smooth {
         }
     }
 
-    /// A limit is met somewhere inside, so this finds its moment.
+    /// For a step within which a limit is met. The closed form does not hold across that instant.
     #[cold]
     fn take_small_steps(
         &mut self,

@@ -12,7 +12,7 @@ use crate::resolved::ResolvedSettings;
 use crate::smooth::{SavedSmooth, Smooth};
 use crate::{Detail, GazePose, Posture, Style, Surroundings};
 
-/// All that changes with time. It holds nothing on the heap, so it is cheap to run a copy ahead.
+/// All of a character's gaze that changes with time. It holds nothing on the heap, so it is cheap to run a copy ahead.
 #[derive(Clone, Debug)]
 pub(crate) struct GazeState {
     /// The last root and posture, unless `is_new`.
@@ -35,11 +35,11 @@ enum StyleState {
 
 /// What one update is given.
 pub(crate) struct Update<'a> {
-    /// 0 is a jump.
+    /// A `dt` of 0 means that everything jumped to where it is.
     pub dt: f64,
     pub root: Pose,
     pub animated: &'a Posture,
-    /// In place of those of the surroundings.
+    /// The targets of the surroundings, each with where it was at the start.
     pub targets: &'a [MovingTarget],
     pub surroundings: &'a Surroundings<'a>,
 }
@@ -76,7 +76,7 @@ impl GazeState {
         }
     }
 
-    /// Its resolved has changed.
+    /// Call it after new settings, a new rig or a new level of detail.
     pub fn settings_changed(&mut self) {
         self.attention.decide_again();
         if let StyleState::Smooth(smooth) = &mut self.style {
@@ -161,7 +161,7 @@ impl GazeState {
         let body = frame.body(frame.start);
         self.style = match &self.style {
             StyleState::Smooth(smooth) => {
-                // With the time in its seed, it doesn't repeat itself each time it takes over.
+                // The time goes into the seed, or each change of style would repeat the same draws.
                 let mut natural = Natural::new(self.seed ^ self.time.to_bits(), self.time);
                 natural.resume(smooth.head(), &smooth.look(frame, &body));
                 natural.refocus(frame, self.time, self.attention.focus, Cause::OwnWill);

@@ -42,6 +42,30 @@ use crate::Stage;
 use crate::stage::CameraKinds;
 
 /// A recording: how a stage stood, and all that it was given in each frame from then on.
+///
+/// ```
+/// use eyeline::journal::{Entry, Journal};
+/// use eyeline::prelude::*;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("play.journal");
+/// # let mut stage = Stage::new(StageSettings::default())?;
+/// # stage.record(std::fs::File::create_new(&path)?)?;
+/// # stage.push(0.25, InputEvent::Press(Button::KeyW))?;
+/// # stage.advance_to(1.0, &OpenSpace);
+/// let journal = Journal::parse(&std::fs::read(path)?)?;
+///
+/// // What `replay` does, for a tool that wants to step in.
+/// let absent: Vec<_> = journal.start().absent().cloned().collect();
+/// let mut stage = Stage::with_absent(journal.start().settings(), Default::default(), &absent)?;
+/// journal.start().resume(&mut stage, true);
+/// for frame in journal.frames() {
+///     frame.entries.iter().for_each(|entry| entry.give_to(&mut stage));
+///     stage.advance_to(frame.end, &OpenSpace);
+/// }
+/// assert!(matches!(journal.frames()[0].entries[..], [Entry::At(0.25, Command::Input(_))]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Journal {
     start: Start,
@@ -192,7 +216,7 @@ impl Journal {
         Ok(Self { start, frames, is_cut_short: false })
     }
 
-    /// Its file.
+    /// The bytes of its file, which [`parse`](Self::parse) reads back.
     #[inline]
     pub fn to_bytes(&self) -> std::io::Result<Vec<u8>> {
         let mut writer = Writer::new(Vec::new(), &self.start)?;

@@ -95,7 +95,26 @@ pub enum Notice {
 /// Steps controls, targets, cameras and characters together. Its clock starts at 0.
 ///
 /// It splits each frame at the times of its commands, so the motion does not depend on the frame
-/// rate. It is `Clone` and serde: a copy resumes bit for bit.
+/// rate. It is `Clone` and serde: a copy resumes bit for bit, and a damaged save is an error.
+///
+/// ```
+/// use eyeline::prelude::*;
+///
+/// let settings = StageSettings::default()
+///     .with_part("car", MovedSettings::default())
+///     .with_part("chase", OrbitSettings::default().with_target("car"));
+/// let mut stage = Stage::new(settings)?;
+/// let (car, chase) = (stage.id("car").unwrap(), stage.id("chase").unwrap());
+///
+/// // Each frame: say where the game has things, advance, and read the cameras.
+/// stage.move_to(car, [0.0, 0.0, -1.0])?;
+/// stage.advance_to(0.1, &OpenSpace);
+/// assert_eq!(stage.view(chase).unwrap().position, Vec3::new(0.0, 0.0, 3.0));
+///
+/// let saved = ron::to_string(&stage)?;
+/// assert_eq!(ron::from_str::<Stage>(&saved)?.view(chase), stage.view(chase));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Stage {
     pub(crate) time: f64,

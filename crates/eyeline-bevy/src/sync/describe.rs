@@ -25,7 +25,7 @@ pub struct Describer<'a, 'w, 's> {
     cast: &'a mut Cast,
     stage: &'a Stage,
     sources: &'a Sources<'w, 's>,
-    /// Those of the parts that are not on the stage yet.
+    /// The names chosen for parts that are not on the stage yet.
     new_names: BTreeMap<Key, String>,
     taken: BTreeSet<String>,
     named: Option<BTreeMap<&'a str, Entity>>,
@@ -41,7 +41,7 @@ impl<'a, 'w, 's> Describer<'a, 'w, 's> {
         Self { cast, stage, sources, new_names, taken, named: None, waiting, queue }
     }
 
-    pub fn describe_all(mut self, sights: &[Entity]) -> BTreeMap<Key, Description> {
+    pub fn describe_all(mut self, look_targets: &[Entity]) -> BTreeMap<Key, Description> {
         let sources = self.sources;
         let bodies = (sources.rigs.iter().map(|it| it.0))
             .chain(sources.directors.iter().map(|it| it.0))
@@ -53,7 +53,7 @@ impl<'a, 'w, 's> Describer<'a, 'w, 's> {
                 .members
                 .keys()
                 .copied()
-                .chain(sights.iter().map(|sight| self.seen_as(*sight))),
+                .chain(look_targets.iter().map(|sight| self.seen_as(*sight))),
         );
         roots.sort_by_key(|key| std::cmp::Reverse(key.entity().index_u32()));
 
@@ -227,7 +227,7 @@ impl<'a, 'w, 's> Describer<'a, 'w, 's> {
         Some(settings.into())
     }
 
-    /// For a character, that means its eyes.
+    /// The part to follow or look at for an entity. If it has a `Gaze`, that is its eyes.
     fn seen_as(&self, entity: Entity) -> Key {
         if self.sources.gazes.contains(entity) { Key::Character(entity) } else { Key::Body(entity) }
     }
@@ -250,7 +250,7 @@ impl<'a, 'w, 's> Describer<'a, 'w, 's> {
         found
     }
 
-    /// A part's name on the stage, which it is hereby wanted on. `None` if it can't be there.
+    /// A part's name on the stage, or `None` if it can't be there. Asking queues it to be described.
     fn name(&mut self, key: Key) -> Option<String> {
         let entity = key.entity();
         if self.sources.poses.local(entity).is_none() {

@@ -20,7 +20,7 @@ impl Pivot {
         Self { target, origin: Vec3::ZERO, lag: Vec3::ZERO, trail: Vec3::ZERO }
     }
 
-    /// With one half-life for every axis.
+    /// Follows the target with one half-life for every axis.
     #[inline(always)]
     pub fn follow_evenly(&mut self, dt: f64, target: Vec3, settings: &OrbitSettings) {
         let step = self.step_to(dt, target, settings);
@@ -48,7 +48,7 @@ impl Pivot {
         self.lag = level.to_world([0, 1, 2].map(along).into());
     }
 
-    /// The answer is how far the target moved.
+    /// Takes the target's new position, updates its smoothed velocity, and returns how far it moved.
     #[inline(always)]
     fn step_to(&mut self, dt: f64, target: Vec3, settings: &OrbitSettings) -> Vec3 {
         let step = target - std::mem::replace(&mut self.target, target);
@@ -67,7 +67,7 @@ impl Pivot {
         trail * (-LN_2 / settings.velocity_half_life) as f32
     }
 
-    /// From the target to the pivot.
+    /// The vector from the target to the pivot: the lag, and any look-ahead.
     #[inline]
     pub fn offset(&self, settings: &OrbitSettings, axes: &Axes) -> Vec3 {
         let Some(ahead) = &settings.look_ahead else { return self.lag };

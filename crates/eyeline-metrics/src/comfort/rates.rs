@@ -12,7 +12,7 @@ pub(super) struct Rates {
     start: f64,
     ticks: u64,
     pose: Option<Pose>,
-    /// Of movement and of turning.
+    /// The first is for movement, and the second for turning.
     velocity: Option<[Vec3; 2]>,
     acceleration: Option<[Vec3; 2]>,
     peak_speed: [Option<f64>; 2],

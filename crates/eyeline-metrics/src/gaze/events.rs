@@ -13,7 +13,7 @@ use crate::spectral_arc_length;
 const SACCADE: (f64, f64) = (50.0, 100.0);
 const HEAD_TURN: (f64, f64) = (15.0, 25.0);
 
-/// What one window leaves for the next.
+/// What the analysis of one window of samples must remember for the next.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Carry {
     /// When the last saccade of a degree or more ended, if nothing has been lost since.

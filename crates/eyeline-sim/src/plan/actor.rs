@@ -51,7 +51,7 @@ impl Actor {
         Ok(())
     }
 
-    /// With no gaze.
+    /// The pose that its clips give at `time`, before any gaze.
     pub fn pose_at(&self, time: f64) -> ModelPose {
         let begun =
             &self.plays[..self.plays.partition_point(|(start, _)| *start < time || *start == 0.0)];
@@ -81,7 +81,7 @@ impl Actor {
         self.armature.posture(&self.pose_at(time).joints, last)
     }
 
-    /// With the gaze laid over it. A clip's own blinks stay.
+    /// That pose with the gaze laid over it. A clip's own blinks stay.
     pub fn posed(&self, time: f64, gaze: &GazePose) -> ModelPose {
         let mut pose = self.pose_at(time);
         let face = self.armature.apply(gaze, &mut pose.joints);

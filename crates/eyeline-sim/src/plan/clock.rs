@@ -36,7 +36,7 @@ impl Clock {
         (exact + (time - before)).min(self.0.get(next).map_or(f64::INFINITY, |instant| instant.1))
     }
 
-    /// For one of the journal's own instants.
+    /// The scenario's time for one of the journal's own instants.
     pub fn in_scenario(&self, time: f64) -> f64 {
         self.0
             .get(self.0.partition_point(|instant| instant.1 < time))

@@ -118,7 +118,7 @@ fn is_replaced(file: &File, entry: &Entry) -> bool {
     }
 }
 
-/// The scenario's own schedule among the journal's, and the goals of each frame.
+/// The scenario's schedule merged with the journal's entries, and the goals of each frame.
 pub fn merge(
     file: &File,
     stage: &Stage,

@@ -159,7 +159,7 @@ fn change(stage: &Stage, name: &str, patch: &str) -> Result<Command, SettingsErr
 
 const LOADED_ONCE: &str = "can't be set: a model is loaded once; use Play to change its clip";
 
-/// With the movers' own jumps among them.
+/// Adds the jumps in the movers' paths to the schedule, in time order.
 pub fn with_path_jumps(mut schedule: Vec<Scheduled>, movers: &[(PartId, Mover)]) -> Vec<Scheduled> {
     for (index, (_, mover)) in movers.iter().enumerate() {
         schedule.extend(

@@ -42,7 +42,7 @@ pub fn discover(paths: &[impl AsRef<Path>]) -> Found {
     found
 }
 
-/// The same with the shared settings, and without reading any file.
+/// As [`discover`], but without reading any file, so shared settings are listed as scenarios.
 #[must_use]
 pub fn list_files(paths: &[impl AsRef<Path>]) -> Found {
     let (mut found, mut visited, mut snapshots) = (Found::default(), BTreeSet::new(), Vec::new());

@@ -145,7 +145,7 @@ pub(crate) struct Sampler {
 }
 
 impl Sampler {
-    /// Of every channel, and then the `extra` tracks.
+    /// A sampler of every channel, followed by the `extra` tracks.
     pub fn new(plan: &Plan, extra: Vec<Track>, most_rows: usize, most_cells: usize) -> Self {
         let own = plan.columns.list.iter().map(|it| Track::new(&it.owner, it.field, it.unit));
         let tracks: Vec<_> = own.chain(extra).collect();

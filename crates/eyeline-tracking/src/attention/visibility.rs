@@ -70,7 +70,7 @@ impl Visibility {
         self.sight_at(frame, time) != self.sight
     }
 
-    /// Whether it came into or went out of sight.
+    /// Looks again, and returns whether the target came into or went out of sight.
     pub fn update(&mut self, frame: &Frame<'_>, now: f64) -> bool {
         let (was_seen, sight) = (self.is_seen(), self.sight_at(frame, now));
         let hidden = sight == Sight::Hidden && was_seen;

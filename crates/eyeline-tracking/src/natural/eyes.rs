@@ -90,7 +90,7 @@ impl Eyes {
         self.anchor.bearing(body, time) + self.saccade.remaining(time)
     }
 
-    /// The way to the anchor on the torso, if that is a point of the world and the gaze is on it.
+    /// The vector to the anchor in the torso's frame, if that is a point of the world and the gaze is on it.
     #[inline]
     pub fn fixation(&self, body: &Body, time: f64) -> Option<Vec3> {
         let Anchor::World(point) = &self.anchor else { return None };
@@ -105,7 +105,8 @@ impl Eyes {
         self.saccade.ends()
     }
 
-    /// Where the eyes do point, which is short of [`bearing`](Self::bearing) at their limit.
+    /// The bearings of the gaze and of the head. At the eyes' limit, the gaze falls short of
+    /// [`bearing`](Self::bearing).
     pub fn reached(&self, frame: &Frame<'_>, body: &Body, now: f64, head: &Head) -> (DVec2, DVec2) {
         let (wanted, facing) = (
             self.bearing(body, now),

@@ -23,7 +23,7 @@ pub(super) struct Movement<T> {
     shape: [T; 3],
 }
 
-/// Its peak speed from rest, over its mean speed.
+/// The peak speed of a movement from rest, divided by its mean speed.
 pub(super) const PEAK_OVER_MEAN: f64 = 2.0736;
 
 impl<T: Value> Movement<T> {

@@ -1,11 +1,12 @@
 use eyeline_math::Vec3;
 
-/// What the character makes of its target's motion. It is told the truth on every tick and
-/// believes it some 130 ms later, as smooth pursuit does.
+/// The character's estimate of its target's velocity. Each tick measures the true one, which reaches
+/// the estimate about 130 ms later, as in people's smooth pursuit.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pursuit {
     /// The target and the eyes at the last look, and when that was.
     last: (Vec3, Vec3, f64),
+    /// The last two measured velocities, oldest first, which have yet to reach the estimate.
     on_the_way: [Vec3; 2],
     believed: Vec3,
     /// Running means of (target velocity . own velocity) and (own velocity squared).
@@ -22,7 +23,7 @@ const GAIN: f64 = 0.93;
 const TOP_SPEED: f64 = 60.0;
 
 impl Pursuit {
-    /// For a new target, whose motion it has been seeing out of the corner of its eye.
+    /// Starts on a new target with its velocity known, since the character saw it move before looking.
     pub fn new(target: Vec3, eyes: Vec3, now: f64, velocities: Option<(Vec3, Vec3)>) -> Self {
         let (velocity, own) = velocities.unwrap_or_default();
         let mut pursuit = Self {
@@ -42,7 +43,7 @@ impl Pursuit {
         self.last = (self.last.0 + target, self.last.1 + eyes, self.last.2);
     }
 
-    /// Whether the target has jumped since the last look.
+    /// Measures the target's velocity, and returns whether it has jumped since the last tick.
     pub fn observe(&mut self, target: Vec3, eyes: Vec3, now: f64) -> bool {
         let (last_target, last_eyes, then) = self.last;
         if now - then <= 0.005 {
@@ -55,7 +56,7 @@ impl Pursuit {
         self.together.1 += (own.length_squared() - self.together.1) * 0.08;
         let velocity = velocity - own * self.carried();
         let jumped = is_jump(velocity - self.on_the_way[1], target - eyes);
-        // What is over after one look was a small jump.
+        // A change of velocity that lasts for only one tick was a small jump, and is not pursued.
         let [first, second] = self.on_the_way;
         let [change, lasting] = [first, second].map(|seen| seen.distance(self.believed));
         let is_blip = change > BLIP_SPEED * target.distance(eyes) && lasting < change / 4.0;

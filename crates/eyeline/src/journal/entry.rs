@@ -93,7 +93,7 @@ pub struct Solids {
 }
 
 impl Solids {
-    /// `None` if nothing changed.
+    /// The change from `old` to `new`, or `None` if they are the same.
     pub(super) fn between(old: &[Solid], new: &[Solid]) -> Option<Self> {
         if old == new {
             return None;
@@ -165,7 +165,7 @@ pub(super) fn check_pose(position: Vec3, rotation: Quat) -> Checked {
 }
 
 impl Frame {
-    /// For a frame that begins at `start`, among this many `solids`.
+    /// Checks a frame that begins at `start`. `solids` counts the solids so far, and is kept up to date.
     pub(super) fn check(&self, start: f64, solids: &mut usize) -> Checked {
         let is_later = is_time_step(self.end - start);
         field("end", require(is_later, || format!("must be later than {start}")))?;

@@ -15,7 +15,8 @@ use crate::settings;
 const HEADING: &str = "eyeline journal ";
 const VERSION: u32 = 1;
 
-/// They stand for the line breaks in a custom camera's settings, which are kept as they were typed.
+/// A custom camera's settings are kept as they were typed. These control characters stand for their
+/// line breaks, so that a frame stays on one line.
 const BREAKS: [(char, &str); 2] = [('\n', "\u{1f}"), ('\r', "\u{1e}")];
 
 fn checksum(previous: u32, body: &str) -> u32 {

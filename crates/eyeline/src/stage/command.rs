@@ -9,6 +9,19 @@ use serde::{Deserialize, Serialize};
 use super::{Part, RawSettings};
 
 /// Something that a stage is told at a given time. Parts go by name.
+///
+/// ```
+/// use eyeline::prelude::*;
+///
+/// let mut stage = Stage::new(StageSettings::default().with_part("hero", WalkerSettings::default()))?;
+/// stage.push(0.5, Command::Teleport("hero".into(), Vec3::X))?;
+/// stage.advance_to(1.0, &OpenSpace);
+/// assert_eq!(stage.pose(stage.id("hero").unwrap()).position, Vec3::X);
+///
+/// // A part that does not take a command refuses it at once.
+/// assert!(stage.push(1.5, Command::SwapShoulder("hero".into())).is_err());
+/// # Ok::<(), SettingsError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command {

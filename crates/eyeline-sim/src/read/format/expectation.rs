@@ -67,7 +67,7 @@ impl Default for SameAtRates {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expected {
     Number(f64),
-    /// Of a part; empty for none.
+    /// The name of a part, or empty for none.
     Name(String),
 }
 

@@ -76,7 +76,7 @@ impl Keyframes {
         from.1 + change * s + (leaving * (1.0 - s) - arriving * s) * (s * (1.0 - s))
     }
 
-    /// That of the parabola through a key and its neighbours, or none beside a pause.
+    /// The velocity at a key: that of the parabola through it and its neighbours, or zero beside a pause.
     fn velocity(&self, key: usize) -> DVec3 {
         let last = self.keys.len() - 1;
         let leg = |from: Option<usize>| {
