@@ -51,10 +51,21 @@ pub fn run(
     let mut pairs = Vec::new();
     for path in repository.changed_snapshots(&arguments.paths)? {
         let now = repository.root.join(&path);
-        let texts =
+        let mut texts =
             [repository.old_text(&path)?, now.exists().then(|| simulator.read(&now)).transpose()?];
         // The repository may hold other insta snapshots.
-        if texts[0] != texts[1] && texts.iter().flatten().any(|text| Stored::is_snapshot(text)) {
+        if texts[0] == texts[1] || !texts.iter().flatten().any(|text| Stored::is_snapshot(text)) {
+            continue;
+        }
+        // The pull request that mends a snapshot must be able to pass.
+        if texts[0].take_if(|text| Stored::damage(text).is_some()).is_some() {
+            let (path, base) = (path.display(), &arguments.base);
+            _ = writeln!(
+                std::io::stderr(),
+                "note: {path} is damaged in {base}, so it is not compared"
+            );
+        }
+        if texts != [None, None] {
             pairs.push(texts.map(|text| Some(Side { path: path.clone(), text: text? })).into());
         }
     }

@@ -34,7 +34,6 @@ impl Problem {
 
     /// About a place in the file's `text`.
     #[must_use]
-
     pub fn at(path: impl AsRef<Path>, text: &str, error: LoadError) -> Self {
         let from = text.floor_char_boundary(error.span.start);
         let start = text[..from].rfind('\n').map_or(0, |index| index + 1);

@@ -110,6 +110,8 @@ pub(crate) fn damage(file: &str) -> Option<String> {
         "is empty".into()
     } else if !split(file).1.trim_start().starts_with(TITLE) {
         format!("has no line `{TITLE}` after its header, so it is cut short or is not a snapshot")
+    } else if check_version(file).is_ok() && !file.contains(&format!("\n{DIGEST}")) {
+        "ends before its digest, so it is cut short".into()
     } else {
         return None;
     };

@@ -47,8 +47,8 @@ fn mistakes_name_their_place_and_cause() {
             "not a camera that takes messages",
         ),
         (r#"cameras: {"a": Walker()}"#, "Walker", "is not known here"),
-        (r#"frames: Jitter(min: 0.000001, max: 0.000002)"#, "0.000001", "100000 frames a second"),
-        (r#"frames: Listed(seconds: [0.1, 0.000002])"#, "0.000002", "100000 frames a second"),
+        (r#"frames: Jitter(min: 0.000001, max: 0.000002)"#, "0.000002", "100000 frames a second"),
+        (r#"frames: Listed(seconds: [0.000002])"#, "[0.000002]", "100000 frames a second"),
         (
             r#"expect: [At(time: 0, value: "a")]"#,
             r#"At(time: 0, value: "a")"#,
@@ -227,4 +227,12 @@ fn a_model_has_one_fingerprint_whatever_its_line_endings() {
 "nodes": [{"name": "Hips", "children": [1]}, {"name": "Head", "translation": [0, 1.5, 0]}]}"#;
     assert_eq!(header(model.replace('\n', "\r\n")), header(model.into()));
     assert_ne!(header(model.replace("1.5", "1.6")), header(model.into()));
+}
+
+#[test]
+fn the_odd_very_short_frame_is_no_fault() {
+    for frames in ["Jitter(min: 0.000001, max: 0.05)", "Listed(seconds: [0.1, 0.000002])"] {
+        let text = format!(r#"(duration: 1, frames: {frames}, cameras: {{ "eye": Orbit() }})"#);
+        assert!(Simulator::default().parse("a.ron", &text).is_ok(), "{frames}");
+    }
 }

@@ -10,6 +10,7 @@ pub(crate) mod observer;
 mod obstacle;
 pub(crate) mod part;
 mod reading;
+mod rehearsal;
 mod roster;
 mod saved;
 
@@ -37,6 +38,7 @@ pub use self::part::{
     CameraKinds, CharacterSettings, CustomCamera, CustomSettings, HeadsetSettings, ModelSettings,
     MovedSettings, Part, RawSettings,
 };
+pub use self::rehearsal::Rehearsal;
 
 settings! {
     /// Everything on a [`Stage`].
@@ -204,7 +206,7 @@ impl Stage {
             self.observed(&scene, |stage, scene| {
                 stage.tell_observer(Event::Settling(Some(id)));
                 stage.arrive(id.0..id.0 + 1);
-                stage.instant_with_cuts(scene);
+                stage.instant_with_cuts(scene, frame::Among::All);
             });
         }
     }

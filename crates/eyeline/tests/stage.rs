@@ -158,3 +158,33 @@ fn new_angles_leave_a_teleported_target_where_it_is() {
     assert_eq!(pose.position, Vec3::splat(7.0));
     assert!(pose.forward().abs_diff_eq(Vec3::NEG_X, 1e-6));
 }
+
+/// `apply` steps every part after each command, and the queue only those that a command stirs.
+#[test]
+fn commands_at_one_time_do_what_they_do_one_by_one() {
+    let commands = [
+        r#"Teleport("hero", (1, 0, 1.5))"#,
+        r#"Teleport("eyes", (1, 1, 0))"#,
+        r#"Configure("tower", Tracking(position: (1, 5, 5), target: "cart"))"#,
+        r#"Configure("tower", Tracking(position: (5, 5, 5), target: "guide"))"#,
+        r#"Configure("chase", Orbit(target: "hero", radius: 2, collision: ()))"#,
+        r#"Priority("screen", "tower", 5)"#,
+        r#"Priority("screen", "tower", 0)"#,
+        r#"SwapShoulder("chase")"#,
+        r#"Impulse("shaken", 1)"#,
+        r#"Glance("guide", "tower")"#,
+    ]
+    .map(|text| settings::from_str::<Command>(text).unwrap());
+    for seed in 0..40 {
+        let mut random = eyeline_math::Random::new(seed, "commands");
+        let mut queued = busy();
+        play(&mut queued, 0..20);
+        let mut applied = queued.clone();
+        for _ in 0..8 {
+            let command = &commands[random.bits() as usize % commands.len()];
+            queued.push(queued.time(), command.clone()).unwrap();
+            applied.apply(command.clone(), &OpenSpace).unwrap();
+        }
+        assert_eq!(play(&mut queued, 20..22), play(&mut applied, 20..22), "seed {seed}");
+    }
+}

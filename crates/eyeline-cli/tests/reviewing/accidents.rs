@@ -26,6 +26,7 @@ fn a_damaged_snapshot_is_named_and_accepting_mends_it() {
         (conflict_at("trajectory").replace('\n', "\r\n"), "has a merge conflict marker"),
         (String::new(), "is empty"),
         (sound[..40].to_owned(), "is cut short or is not a snapshot"),
+        (sound[..sound.find("trajectory").unwrap()].to_owned(), "ends before its digest"),
     ] {
         project.save("scenarios/a.snap", &damaged);
         let ran = project.eyeline("simulate");

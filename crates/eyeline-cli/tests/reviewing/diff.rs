@@ -103,3 +103,17 @@ fn what_git_can_not_answer_is_a_wrong_call() {
         assert!(ran.status == 2 && ran.errors.contains(cause), "{}", ran.errors);
     }
 }
+
+#[test]
+fn mending_a_snapshot_that_was_committed_with_a_conflict_passes() {
+    let project = committed(&[("a", "yaw: 5")]);
+    let sound = project.read("scenarios/a.snap");
+    project.save("scenarios/a.snap", sound.replace("trajectory", "=======\ntrajectory"));
+    assert_eq!(project.eyeline("diff --base HEAD").status, 2);
+
+    let commit = "-c user.name=a -c user.email=a@example.com commit -qam b";
+    assert!(project.command("git", commit).status().unwrap().success());
+    project.save("scenarios/a.snap", sound);
+    let ran = project.eyeline("diff --base HEAD");
+    assert!(ran.status == 0 && ran.errors.contains("is damaged in HEAD"), "{}", ran.errors);
+}

@@ -155,6 +155,7 @@ macro_rules! forward_values {
     )*};
 }
 
+#[expect(clippy::redundant_closure, reason = "a variant's constructor has one fixed lifetime")]
 impl<'de> Visitor<'de> for Forward<&mut (dyn AnyVisitor<'de> + '_)> {
     type Value = ();
 

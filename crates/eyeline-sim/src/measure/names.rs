@@ -11,30 +11,74 @@ pub fn fits(pattern: &str, name: &str) -> bool {
     .is_some()
 }
 
-/// The names of a list, sorted so that a pattern is tried only on those that start as it does.
+/// The names of a list, sorted from both ends, so that a pattern is tried only on those that start
+/// or end as it does.
 #[derive(Clone, Debug)]
-pub struct NameIndex(Vec<(String, usize)>);
+pub struct NameIndex {
+    names: Vec<String>,
+    forward: Sorted,
+    backward: Sorted,
+}
+
+/// Texts in order, each with its place in the list.
+#[derive(Clone, Debug)]
+struct Sorted(Vec<(Vec<u8>, usize)>);
+
+impl Sorted {
+    fn new(texts: impl Iterator<Item = Vec<u8>>) -> Self {
+        let mut texts: Vec<_> = texts.zip(0..).collect();
+        texts.sort_unstable();
+        Self(texts)
+    }
+
+    fn starting_with(&self, start: &[u8]) -> &[(Vec<u8>, usize)] {
+        let rest = &self.0[self.0.partition_point(|(text, _)| text.as_slice() < start)..];
+        &rest[..rest.partition_point(|(text, _)| text.starts_with(start))]
+    }
+}
+
+fn reversed(text: &str) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    bytes.reverse();
+    bytes
+}
 
 impl NameIndex {
     pub fn new(names: Vec<String>) -> Self {
-        let mut names: Vec<_> = names.into_iter().zip(0..).collect();
-        names.sort_unstable();
-        Self(names)
+        let forward = Sorted::new(names.iter().map(|name| name.as_bytes().to_vec()));
+        let backward = Sorted::new(names.iter().map(|name| reversed(name)));
+        Self { names, forward, backward }
     }
 
     /// The places in the list of the names that fit, rising.
     pub fn matching(&self, pattern: &str) -> Vec<usize> {
         let start = pattern.split('*').next().unwrap_or_default();
-        let first = self.0.partition_point(|(name, _)| name.as_str() < start);
-        let candidates = self.0[first..].iter().take_while(|(name, _)| name.starts_with(start));
-        let mut places: Vec<_> =
-            candidates.filter(|it| fits(pattern, &it.0)).map(|it| it.1).collect();
+        let end = pattern.rsplit('*').next().unwrap_or_default();
+        let candidates = std::cmp::min_by_key(
+            self.forward.starting_with(start.as_bytes()),
+            self.backward.starting_with(&reversed(end)),
+            |names| names.len(),
+        );
+        let mut places: Vec<_> = candidates.iter().map(|(_, place)| *place).collect();
+        places.retain(|place| fits(pattern, &self.names[*place]));
         places.sort_unstable();
         places
     }
 
     /// The place of a name that the list has twice.
     pub fn repeated(&self) -> Option<usize> {
-        self.0.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[0].1)
+        self.forward.0.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[0].1)
     }
+}
+
+#[test]
+fn the_index_finds_what_trying_every_name_finds() {
+    let names = ["c1.x", "c11.x", "c1.yaw", "é.x", "c1.x.x", "x", "d.z"];
+    let index = NameIndex::new(names.map(String::from).into());
+    for pattern in ["*", "c1*", "*1.x", "*.x", "c*.x", "*1.*", "é*", "*é.x", "x", "x*x", "q*", ""]
+    {
+        let all = (0..names.len()).filter(|place| fits(pattern, names[*place]));
+        assert_eq!(index.matching(pattern), Vec::from_iter(all), "{pattern}");
+    }
+    assert_eq!(index.matching("*1.x"), [0, 1]);
 }

@@ -7,9 +7,9 @@ use eyeline::journal::Entry;
 use eyeline::settings::{
     LoadError, LoadErrorKind, suggestion, unknown_name, with_changes, with_field,
 };
-use eyeline::stage::{Command, Part, PartId};
+use eyeline::stage::{Command, Part, PartId, Rehearsal};
 use eyeline_math::settings::field;
-use eyeline_math::{OpenSpace, SettingsError, Validate, Vec3};
+use eyeline_math::{SettingsError, Validate, Vec3};
 
 use super::{Actor, Mover};
 use crate::read::format::{Event, File, Script};
@@ -74,14 +74,16 @@ pub fn list(
     mut defined: BTreeMap<String, Part>,
     movers: &[(PartId, Mover)],
 ) -> Result<Vec<Scheduled>, SettingsError> {
-    let (mut trial, mut schedule) = (stage.clone(), Vec::new());
+    let (mut trial, mut schedule) = (Rehearsal::new(stage), Vec::new());
     for index in in_time_order(file) {
         let (time, event) = &file.events[index];
         let command = match event {
             Event::Script(Script::Set(setting, value)) => {
-                set(&trial, movers, setting, value.as_str())
+                set(trial.stage(), movers, setting, value.as_str())
             }
-            Event::Script(Script::Change(name, patch)) => change(&trial, name, patch.as_str()),
+            Event::Script(Script::Change(name, patch)) => {
+                change(trial.stage(), name, patch.as_str())
+            }
             Event::Script(Script::Add(names)) => {
                 let part = |(place, name): (usize, &String)| {
                     field(
@@ -103,17 +105,12 @@ pub fn list(
             Event::Script(Script::Play(..)) => continue,
             Event::Command(command) => Ok(command.clone()),
         };
-        let tried = command.and_then(|command| match command {
-            Command::Configure(..) | Command::ConfigureControls(_) => {
-                trial.apply(command.clone(), &OpenSpace).map(|()| command).map_err(|mut error| {
-                    error.path.remove(0);
-                    SettingsError::new(format!("can't be set: {error}")).within(1)
-                })
+        let tried = command.and_then(|command| match (trial.try_out(&command), &command) {
+            (Err(mut error), Command::Configure(..) | Command::ConfigureControls(_)) => {
+                error.path.remove(0);
+                Err(SettingsError::new(format!("can't be set: {error}")).within(1))
             }
-            Command::Add(_) | Command::Remove(_) => {
-                trial.apply(command.clone(), &OpenSpace).map(|()| command)
-            }
-            _ => trial.push(*time, command.clone()).map(|()| command),
+            (tried, _) => tried.map(|()| command),
         });
         let action = match field("events", field(index, field(1, tried)))? {
             command @ Command::Add(_) => Action::Between(Entry::Now(command)),

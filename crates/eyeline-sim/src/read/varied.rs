@@ -7,7 +7,6 @@ use crate::{Problem, Scenario};
 impl Scenario {
     /// The same scenario with a value in RON for each setting, such as `"chase.collision.radius"`,
     /// `"controls.mouse.dpi"` or `"seed"`.
-
     pub fn with_settings<'a>(
         &self,
         settings: impl IntoIterator<Item = (&'a str, &'a str)>,

@@ -9,6 +9,7 @@ use eyeline_math::{Intent, Scene, SettingsError, Validate, Vec3};
 use eyeline_tracking::Effort;
 
 use super::entity::Entity;
+use super::frame::Among;
 use super::frame::sum;
 use super::links::{Connections, Links, Listed};
 use super::observer::Event;
@@ -55,7 +56,7 @@ impl Stage {
 
     fn apply_now(&mut self, command: Command, scene: &dyn Scene) -> Checked {
         self.observed(scene, |stage, scene| {
-            stage.carry_out(&command, scene)?;
+            stage.carry_out(&command, scene, &mut Among::All)?;
             stage.tell_observer(Event::Applied(&command));
             stage.in_force.note(command);
             Ok(())
@@ -64,8 +65,9 @@ impl Stage {
 
     /// Carries out the commands whose time has come.
     pub(super) fn carry_out_due(&mut self, scene: &dyn Scene) {
+        let mut among = Among::All;
         while let Some(command) = self.queue.pop_due(self.time) {
-            if self.carry_out(&command, scene).is_ok() {
+            if self.carry_out(&command, scene, &mut among).is_ok() {
                 self.tell_observer(Event::CameDue(&command));
                 self.in_force.note(command);
             } else {
@@ -89,9 +91,9 @@ impl Stage {
         }
     }
 
-    fn carry_out(&mut self, command: &Command, scene: &dyn Scene) -> Checked {
+    fn carry_out(&mut self, command: &Command, scene: &dyn Scene, among: &mut Among) -> Checked {
         if self.take_effect(command)? {
-            self.instant_with_cuts(scene);
+            self.instant_with_cuts(scene, std::mem::replace(among, Among::Stirred));
         }
         Ok(())
     }
@@ -107,6 +109,14 @@ impl Stage {
                 | Resolved::Context(..)
                 | Resolved::ConfigureControls(..)
         );
+        let stirred = match resolved {
+            _ if is_for_controls => 0..0,
+            Resolved::Configure(index, _, None) | Resolved::Tell(Delivery { index, .. }) => {
+                index..index + 1
+            }
+            _ => 0..self.entities.len(),
+        };
+        self.entities[stirred].iter_mut().for_each(|entity| entity.is_at_rest = false);
         match resolved {
             Resolved::Input(event) => _ = self.controls.push(self.time, event),
             Resolved::Intent(intent) => {

@@ -25,6 +25,8 @@ pub(crate) struct Entity {
     pub subject: Subject,
     /// A camera's yaw per second in the last step.
     pub yaw_rate: Angle,
+    /// Whether the last command's instant left it as it was. It means nothing once time has passed.
+    pub is_at_rest: bool,
 }
 
 /// Saves hold the names of these variants.
@@ -55,6 +57,7 @@ impl Entity {
             frame: Pose::IDENTITY,
             subject: Subject::default(),
             yaw_rate: Angle::ZERO,
+            is_at_rest: false,
         })
     }
 

@@ -110,8 +110,8 @@ impl Stage {
     }
 
     /// An [`instant`](Self::instant) that gives notice of each camera that jumps in it.
-    pub(super) fn instant_with_cuts(&mut self, scene: &dyn Scene) {
-        self.place_parts(Interval::default(), Intent::default(), scene, Some(note_cut));
+    pub(super) fn instant_with_cuts(&mut self, scene: &dyn Scene, among: Among) {
+        self.place_parts(Interval::default(), Intent::default(), scene, Some(among));
         self.update_gazes(self.time, scene, None);
     }
 
@@ -121,15 +121,20 @@ impl Stage {
         self.update_gazes(self.time, scene, None);
     }
 
-    /// Moves everything but heads and eyes. `compare` sees each camera's view before and after.
+    /// Moves everything but heads and eyes. With `cuts`, a camera that jumps is noticed.
     fn place_parts(
         &mut self,
         interval: Interval,
         intent: Intent,
         scene: &dyn Scene,
-        compare: Option<CompareViews>,
+        cuts: Option<Among>,
     ) {
+        // A moving obstacle can affect any camera.
+        let skips = cuts == Some(Among::Stirred) && !self.links.has_carried_obstacle;
         for &index in &self.links.order {
+            if skips && self.stays_at_rest(index) {
+                continue;
+            }
             let (link, entities) = (&self.links.of[index], &self.entities);
             let teleported = entities[index].subject.teleported;
             let subjects = &mut self.spare_subjects;
@@ -152,18 +157,32 @@ impl Stage {
                 Context::new(subjects).with_intent(intent).with_mount(mount).with_scene(&world);
 
             let entity = &mut self.entities[index];
-            let before = entity.subject.view;
+            let before = cuts.map(|_| (entity.subject, entity.frame));
             entity.step(interval, &context, heading);
-            if let (Some(compare), Some(before), Some(after)) =
-                (compare, &before, &entity.subject.view)
-            {
-                self.notices.extend(compare(PartId(index), before, after));
+            if let Some((subject, frame)) = &before {
+                entity.is_at_rest =
+                    *subject == entity.subject && *frame == entity.frame && !subject.teleported;
+                if let (Some(before), Some(after)) = (&subject.view, &entity.subject.view) {
+                    self.notices.extend(note_cut(PartId(index), before, after));
+                }
             }
             for &obstacle in &link.carries {
                 self.solids[obstacle] = self.obstacles[obstacle].solid().carried_by(entity.frame);
             }
         }
         self.entities.iter_mut().for_each(|entity| entity.subject.teleported = false);
+    }
+
+    /// Whether another instant would leave a part as it is, since nothing that it goes by has changed.
+    fn stays_at_rest(&self, index: usize) -> bool {
+        let (entity, link) = (&self.entities[index], &self.links.of[index]);
+        let rests = |other: &usize| self.entities[*other].is_at_rest;
+        // A character also goes by its gaze, and a custom camera by anything at all.
+        entity.is_at_rest
+            && !matches!(entity.state, State::Character(_) | State::Custom(_))
+            && link.parent.as_ref().is_none_or(rests)
+            && link.heading.as_ref().is_none_or(rests)
+            && link.subjects.iter().all(rests)
     }
 
     /// Turns heads and eyes until `end`; if that is not later than the clock, it is an instant.
@@ -235,7 +254,14 @@ impl Stage {
     }
 }
 
-type CompareViews = fn(PartId, &View, &View) -> Option<Notice>;
+/// The parts that an instant steps.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Among {
+    All,
+    /// Straight after another instant, those that are not at rest. Many commands at one time then
+    /// cost what each of them moves, and not the whole stage each.
+    Stirred,
+}
 
 fn note_cut(camera: PartId, before: &View, after: &View) -> Option<Notice> {
     let moved = before.position.distance(after.position) > 1e-3

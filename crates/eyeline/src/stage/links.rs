@@ -22,6 +22,7 @@ pub(crate) struct Links {
     pub zoom_camera: Option<usize>,
     /// Whether some walker's path depends on a camera's turning.
     pub has_steered_walker: bool,
+    pub has_carried_obstacle: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -192,6 +193,7 @@ impl Links {
         by_key.sort_unstable();
         Ok(Self {
             has_steered_walker: order.iter().any(|index| of[*index].heading.is_some()),
+            has_carried_obstacle: of.iter().any(|links| !links.carries.is_empty()),
             of,
             order,
             by_name,

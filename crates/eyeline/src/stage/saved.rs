@@ -197,6 +197,7 @@ impl SavedAs<SavedEntity> for Entity {
             frame: restore_field("frame", saved.frame)?,
             subject: view.map_or(Subject::at(pose), Subject::from),
             yaw_rate: restore_field("yaw_rate", saved.yaw_rate)?,
+            is_at_rest: false,
         };
         entity.check_after_loading().map(|()| entity)
     }

@@ -138,7 +138,9 @@ fn check_test(
     min: Option<f64>,
     max: Option<f64>,
 ) -> Checked {
-    require(min.or(max).is_some() != is.is_some(), || "needs `min` or `max`, or else `is`".into())?;
+    require(min.or(max).is_some() != is.is_some(), || {
+        "needs `min` or `max`, or else `is`, and not both".into()
+    })?;
     field("within", require(within.is_none() || is.is_some(), || "goes with `is`".into()))?;
     field("is", is.validate()).and(check_tolerance("within", within))?;
     check_range(("min", min), ("max", max))

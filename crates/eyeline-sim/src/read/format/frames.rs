@@ -43,11 +43,13 @@ pub fn check_rate(rate: f64, duration: f64) -> Checked {
 
 impl Frames {
     pub fn check(&self, duration: f64) -> Checked {
-        let length = |seconds: &f64| {
-            seconds.validate().and_then(|()| positive(seconds))?;
-            require(*seconds >= 1.0 / HIGHEST_RATE, || {
-                format!("is {seconds} s, beyond the limit of {HIGHEST_RATE} frames a second")
-            })
+        let length = |seconds: &f64| seconds.validate().and_then(|()| positive(seconds));
+        // A real game has the odd very short frame, so the limit is on the average.
+        let check_mean = |name: &str, mean: f64| {
+            let within_limit = require(mean >= 1.0 / HIGHEST_RATE, || {
+                format!("makes the average beyond the limit of {HIGHEST_RATE} frames a second")
+            });
+            field(name, within_limit).and_then(|()| check_count(duration / mean))
         };
         match self {
             Self::Even { rate } => check_rate(*rate, duration),
@@ -60,7 +62,7 @@ impl Frames {
                         require(min <= max, || format!("is below `min`, which is {min}"))
                     }),
                 )?;
-                check_count(2.0 * duration / (min + max))
+                check_mean("max", (min + max) / 2.0)
             }
             Self::Listed { seconds } => {
                 field(
@@ -70,7 +72,7 @@ impl Frames {
                 seconds.iter().enumerate().try_for_each(|(index, seconds)| {
                     field("seconds", field(index, length(seconds)))
                 })?;
-                check_count(duration * seconds.len() as f64 / seconds.iter().sum::<f64>())
+                check_mean("seconds", seconds.iter().sum::<f64>() / seconds.len() as f64)
             }
         }
     }
