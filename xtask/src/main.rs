@@ -7,7 +7,6 @@ mod controllers;
 mod people;
 mod picture;
 mod playground;
-
 mod portability;
 mod scores;
 mod semver;

@@ -8,8 +8,7 @@ use eyeline_math::{
 use crate::camera::accessors;
 use crate::collision::make_room;
 use crate::kind::{CameraKind, Common, Link, PartSettings, Placement, Role};
-use crate::{BlendSettings, Camera, Context, View};
-use crate::{CameraMessage, MessageError};
+use crate::{BlendSettings, Camera, CameraMessage, Context, MessageError, View};
 
 settings! {
     /// For a [`Director`].

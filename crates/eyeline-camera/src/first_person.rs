@@ -5,14 +5,11 @@ use eyeline_math::{
     is_time_step, settings,
 };
 
-use crate::axis::SavedAxis;
-use crate::axis::{AxisRules, POLES, SmoothedAxis};
+use crate::axis::{AxisRules, POLES, SavedAxis, SmoothedAxis};
 use crate::camera::accessors;
 use crate::kind::{CameraKind, Common, PartSettings, Placement};
-use crate::view::MountTurn;
-use crate::view::SavedMountTurn;
-use crate::{Camera, Context, Lens, View};
-use crate::{CameraMessage, MessageError};
+use crate::view::{MountTurn, SavedMountTurn};
+use crate::{Camera, CameraMessage, Context, Lens, MessageError, View};
 
 settings! {
     /// For a [`FirstPerson`] camera.

@@ -7,10 +7,8 @@ use eyeline_math::{
 
 use crate::camera::{accessors, frame_time};
 use crate::kind::{CameraKind, Common, PartSettings, Placement};
-use crate::view::MountTurn;
-use crate::view::SavedMountTurn;
-use crate::{Camera, Context, Lens, View};
-use crate::{CameraMessage, MessageError};
+use crate::view::{MountTurn, SavedMountTurn};
+use crate::{Camera, CameraMessage, Context, Lens, MessageError, View};
 
 settings! {
     /// For a [`FreeFlight`] camera.

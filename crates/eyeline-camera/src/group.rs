@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::camera::accessors;
 use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
-use crate::view::MountTurn;
-use crate::view::SavedMountTurn;
+use crate::view::{MountTurn, SavedMountTurn};
 use crate::{Camera, Context, FieldOfView, Lens, View};
 
 settings! {

@@ -10,17 +10,14 @@ use eyeline_math::{
 
 use self::pivot::{Pivot, SavedPivot};
 pub use self::settings::{LookAheadSettings, OrbitSettings, RecenterSettings};
-use crate::axis::SavedAxis;
-use crate::axis::SmoothedAxis;
+use crate::axis::{SavedAxis, SmoothedAxis};
 use crate::camera::accessors;
 use crate::collision::CollisionArm;
 use crate::collision::SavedCollisionArm;
 use crate::kind::rounded_copy;
 use crate::kind::{CameraKind, Placement};
-use crate::view::MountTurn;
-use crate::view::SavedMountTurn;
-use crate::{Camera, Context, FieldOfView, Subject, View};
-use crate::{CameraMessage, MessageError};
+use crate::view::{MountTurn, SavedMountTurn};
+use crate::{Camera, CameraMessage, Context, FieldOfView, MessageError, Subject, View};
 
 /// A camera that circles a centre: a model viewer, or with a moving target a third-person camera.
 ///

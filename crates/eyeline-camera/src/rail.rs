@@ -6,8 +6,7 @@ use crate::camera::{accessors, frame_time};
 use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
 use crate::spline::SavedSpline;
 use crate::spline::Spline;
-use crate::view::MountTurn;
-use crate::view::SavedMountTurn;
+use crate::view::{MountTurn, SavedMountTurn};
 use crate::{Camera, Context, Lens, Subject, View};
 
 settings! {

@@ -8,8 +8,7 @@ use eyeline_math::{
 use crate::camera::{accessors, frame_time};
 use crate::collision::keep_clear;
 use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
-use crate::{Camera, Context, Subject, View};
-use crate::{CameraMessage, MessageError};
+use crate::{Camera, CameraMessage, Context, MessageError, Subject, View};
 
 settings! {
     /// For a [`Shake`].
