@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::{ReadOnlySystemParam, StaticSystemParam, SystemParam, SystemParamItem};
 use bevy_time::Time;
 use eyeline::Stage;
-use eyeline::math::{Intent, Scene, Solid};
+use eyeline::math::{Intent, Level, Scene, Solid};
 use eyeline::stage::PartId;
 
 use crate::cast::{Cast, Key, Sources};
@@ -138,17 +138,16 @@ pub(crate) fn step<P: ReadOnlySystemParam + 'static>(
     sources: Sources,
     obstacles: Query<(Entity, &Obstacle)>,
     geometry: StaticSystemParam<P>,
-    mut solids: Local<Vec<Solid>>,
+    mut level: Local<Level>,
 ) where
     for<'w, 's> SystemParamItem<'w, 's, P>: Geometry,
 {
     let eyeline = &mut *eyeline;
-    solids.clear();
-    solids.extend(
-        obstacles.iter().filter_map(|(entity, it)| it.solid(&sources.poses.world(entity)?)),
-    );
-    let (solids, physics) = (&solids[..], AsScene(&*geometry));
-    let scenes = [&solids as &dyn Scene, &physics];
+    let solids =
+        obstacles.iter().filter_map(|(entity, it)| it.solid(&sources.poses.world(entity)?));
+    update(&mut level, solids.collect());
+    let physics = AsScene(&*geometry);
+    let scenes = [&*level as &dyn Scene, &physics];
     let scene: &dyn Scene = &&scenes[..];
 
     let cues: Vec<_> = orders.cues.read().copied().collect();
@@ -183,4 +182,17 @@ pub(crate) fn step<P: ReadOnlySystemParam + 'static>(
     }
     eyeline.clock += dt;
     eyeline.stage.advance_to(eyeline.clock.as_secs_f64(), scene);
+}
+
+/// Keeps the level's tree while the same number of obstacles only move.
+fn update(level: &mut Level, solids: Vec<Solid>) {
+    if solids.len() != level.solids().len() {
+        *level = Level::new(solids, Vec::new());
+        return;
+    }
+    for (index, solid) in solids.into_iter().enumerate() {
+        if solid != level.solids()[index] {
+            level.set_solid(index, solid);
+        }
+    }
 }

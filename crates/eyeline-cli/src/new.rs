@@ -26,6 +26,9 @@ pub struct Arguments {
     /// Where it ends
     #[arg(long, value_name = "SECONDS", requires = "from", allow_negative_numbers = true, value_parser = seconds)]
     end: Option<f64>,
+    /// The file of a mesh that was in play, if it is not where the game had it; may be repeated
+    #[arg(long, value_name = "FILE", requires = "from")]
+    level: Vec<PathBuf>,
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
@@ -87,6 +90,7 @@ fn transcribe(
     if path.symlink_metadata().is_ok() {
         return Err(Problem::new(path, TAKEN));
     }
+    let simulator = simulator.clone().with_levels(arguments.level.clone(), folder_of(path).into());
     let (journal, mut warnings) = simulator.span(source, arguments.start, arguments.end)?;
     let bytes = journal.to_bytes().map_err(|error| Problem::new(source, error))?;
 

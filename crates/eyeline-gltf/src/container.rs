@@ -157,9 +157,7 @@ impl Container {
     ) -> Result<Vec<f32>, ModelError> {
         let view = item(&self.root.buffer_views, "bufferViews", view, user)?;
         let Some(buffer) = item(&self.buffers, "buffers", view.buffer, user)? else {
-            return fail(format!(
-                "{user} is compressed with meshopt; export the animations without it"
-            ));
+            return fail(format!("{user} is compressed with meshopt; export the file without it"));
         };
         let (size, number): (usize, fn(&[u8]) -> f32) = match layout.component_type {
             5120 => (1, |bytes| (bytes[0] as i8).into()),

@@ -1,6 +1,7 @@
 //! Skeletons and clips from glTF, GLB and VRM files, and baking motion back into them.
 //!
-//! It reads only what a skeleton needs, so compressed meshes and textures don't matter.
+//! For a character it reads only what a skeleton needs, so compressed meshes and textures don't
+//! matter. [`read_mesh`] reads the triangles of a level, from those files or from OBJ.
 //!
 //! ```no_run
 //! use eyeline_gltf::Model;
@@ -16,12 +17,15 @@
 mod bake;
 mod clip;
 mod container;
+mod level;
 mod model;
+mod obj;
 mod schema;
 mod vrm;
 
 pub use bake::Baker;
 pub use clip::{Clip, ModelPose};
+pub use level::read_mesh;
 pub use model::Model;
 
 /// What is wrong with a model's file.

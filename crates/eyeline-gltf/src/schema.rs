@@ -1,4 +1,4 @@
-//! The part of glTF's JSON that a skeleton needs.
+//! The part of glTF's JSON that skeletons and levels need.
 
 use std::collections::BTreeMap;
 
@@ -19,15 +19,21 @@ objects! {
     Root {
         asset: Asset, nodes: Vec<Node>, skins: Vec<Skin>, meshes: Vec<Mesh>, animations: Vec<Animation>,
         accessors: Vec<Accessor>, buffer_views: Vec<View>, buffers: Vec<Buffer>, extensions: Value,
+        scene: Option<usize>, scenes: Vec<Scene>,
     }
+    Scene { nodes: Vec<usize>, }
     Asset { version: String, }
     Node {
         name: Option<String>, children: Vec<usize>, matrix: Option<[f32; 16]>, translation: [f32; 3],
         rotation: Option<[f32; 4]>, scale: Option<[f32; 3]>, mesh: Option<usize>, skin: Option<usize>, weights: Vec<f32>,
+        extensions: Value,
     }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize>, }
     Mesh { primitives: Vec<Primitive>, weights: Vec<f32>, extras: Value, }
-    Primitive { attributes: BTreeMap<String, usize>, targets: Vec<Value>, extras: Value, }
+    Primitive {
+        attributes: BTreeMap<String, usize>, indices: Option<usize>, mode: Option<u32>, targets: Vec<Value>,
+        extras: Value, extensions: Value,
+    }
     Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Sampler>, }
     Channel { sampler: usize, target: ChannelTarget, }
     ChannelTarget { node: Option<usize>, path: String, }

@@ -22,6 +22,8 @@ mod damping;
 #[doc(hidden)]
 pub mod erased;
 mod intent;
+mod level;
+mod mesh;
 mod orientation;
 mod pose;
 pub mod quat;
@@ -34,7 +36,11 @@ mod scene;
 pub mod settings;
 mod shapes;
 #[doc(hidden)]
+pub mod text;
+#[doc(hidden)]
 pub mod timeline;
+mod tree;
+mod triangle;
 #[doc(hidden)]
 pub mod trig;
 
@@ -45,6 +51,8 @@ pub use damping::{Decay, Follower, Spring};
 pub use damping::{is_time_step, sub_steps};
 pub use glam::{self, Mat4, Quat, Vec2, Vec3};
 pub use intent::{Intent, Turn, TurnRate};
+pub use level::Level;
+pub use mesh::Mesh;
 pub use orientation::Orientation;
 pub use pose::{Pose, is_position};
 pub use random::{Random, hash_name};

@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use crate::Solid;
+use crate::{Mesh, Solid};
 
 /// The surface nearest to a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +36,11 @@ pub trait Scene {
         let _ = (point, reach, found);
         false
     }
+
+    /// For a recording: gives `found` each [`Mesh`] that it holds, which a journal names by its content.
+    fn meshes(&self, found: &mut dyn FnMut(&Mesh)) {
+        let _ = found;
+    }
 }
 
 /// A scene with nothing in it.
@@ -68,6 +73,10 @@ impl<S: Scene + ?Sized> Scene for &S {
     fn solids_near(&self, point: Vec3, reach: f32, found: &mut dyn FnMut(Solid)) -> bool {
         (**self).solids_near(point, reach, found)
     }
+
+    fn meshes(&self, found: &mut dyn FnMut(&Mesh)) {
+        (**self).meshes(found);
+    }
 }
 
 /// Several scenes at once.
@@ -83,5 +92,9 @@ impl<S: Scene> Scene for [S] {
 
     fn solids_near(&self, point: Vec3, reach: f32, found: &mut dyn FnMut(Solid)) -> bool {
         self.iter().filter(|part| !part.solids_near(point, reach, found)).count() == 0
+    }
+
+    fn meshes(&self, found: &mut dyn FnMut(&Mesh)) {
+        self.iter().for_each(|part| part.meshes(found));
     }
 }

@@ -100,6 +100,12 @@ impl<T: Validate> Validate for Option<T> {
     }
 }
 
+impl<T: Validate> Validate for Box<T> {
+    fn validate(&self) -> Checked {
+        T::validate(self)
+    }
+}
+
 impl<T: Validate> Validate for [T] {
     fn validate(&self) -> Checked {
         self.iter().enumerate().try_for_each(|(index, item)| field(index, item.validate()))

@@ -1,6 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::tree::Bounds;
 use crate::{Contact, Pose, Scene, quat};
 
 /// A box or a sphere: enough of a [`Scene`] for tests, the simulator and simple games.
@@ -12,7 +13,7 @@ pub struct Solid {
 }
 
 /// A sweep this near to a surface has touched it.
-const TOUCH: f32 = 1e-5;
+pub(crate) const TOUCH: f32 = 1e-5;
 
 impl Solid {
     /// A box between two opposite corners.
@@ -51,6 +52,11 @@ impl Solid {
         Contact { distance, normal: quat::rotate(self.pose.rotation, normal) }
     }
 
+    pub(crate) fn bounds(&self) -> Bounds {
+        let reach = self.half_size + self.rounding.max(0.0);
+        bounds_in(self.pose, -reach, reach)
+    }
+
     fn local_contact(&self, point: Vec3) -> Contact {
         let beyond = point.abs() - self.half_size;
         let outside = Vec3::select(beyond.cmpgt(Vec3::ZERO), beyond, Vec3::ZERO);
@@ -67,20 +73,9 @@ impl Scene for Solid {
         let (direction, length) =
             quat::unrotate(self.pose.rotation, to - from).normalize_and_length();
         let from = self.pose.to_local(from);
-        // Distance to a convex solid is convex along a line, so Newton's steps never pass the hit.
-        let mut travelled = 0.0;
-        for _ in 0..32 {
-            let contact = self.local_contact(from + direction * travelled);
-            let (gap, closing) = (contact.distance - radius, -contact.normal.dot(direction));
-            if gap < -TOUCH || (gap < TOUCH && closing > 0.0) {
-                break;
-            }
-            if closing <= 0.0 || gap > closing * (length - travelled) {
-                return None;
-            }
-            travelled += gap / closing;
-        }
-        Some(travelled)
+        sweep_convex(direction, length, radius, |travelled| {
+            self.local_contact(from + direction * travelled)
+        })
     }
 
     fn nearest(&self, point: Vec3, reach: f32) -> Option<Contact> {
@@ -93,4 +88,37 @@ impl Scene for Solid {
         }
         true
     }
+}
+
+/// How far a sphere gets toward a convex shape, given the `contact` after each distance travelled.
+pub(crate) fn sweep_convex(
+    direction: Vec3,
+    length: f32,
+    radius: f32,
+    contact: impl Fn(f32) -> Contact,
+) -> Option<f32> {
+    // Distance to a convex shape is convex along a line, so Newton's steps never pass the hit.
+    let mut travelled = 0.0;
+    for _ in 0..32 {
+        let contact = contact(travelled);
+        let (gap, closing) = (contact.distance - radius, -contact.normal.dot(direction));
+        if gap < -TOUCH || (gap < TOUCH && closing > 0.0) {
+            break;
+        }
+        if closing <= 0.0 || gap > closing * (length - travelled) {
+            return None;
+        }
+        travelled += gap / closing;
+    }
+    Some(travelled)
+}
+
+/// The bounds in the world of a box that has these corners in the frame of `pose`.
+pub(crate) fn bounds_in(pose: Pose, min: Vec3, max: Vec3) -> Bounds {
+    let (middle, half) = (pose.to_world(min.midpoint(max)), (max - min) * 0.5);
+    let turned = |edge: Vec3| quat::rotate(pose.rotation, edge * half).abs();
+    // A game's rotation may be a little off unit length, which stretches what it carries.
+    let slack = 1.0 + 8.0 * (quat::dot(pose.rotation, pose.rotation) - 1.0).abs();
+    let reach = (turned(Vec3::X) + turned(Vec3::Y) + turned(Vec3::Z)) * slack;
+    Bounds { min: middle - reach, max: middle + reach }.padded()
 }

@@ -102,6 +102,8 @@ pub struct Comfort {
     roll: Option<f64>,
     clearance: Option<f64>,
     pops: usize,
+    /// In metres.
+    largest_pop: f32,
     cuts: usize,
 }
 
@@ -127,6 +129,7 @@ impl Comfort {
             roll: None,
             clearance: None,
             pops: 0,
+            largest_pop: 0.0,
             cuts: 0,
         }
     }
@@ -189,6 +192,9 @@ impl Comfort {
         let is_pop = !is_cut && sample.jump != Jump::Steered && exceeds(POP);
         self.cuts += usize::from(is_cut);
         self.pops += usize::from(is_pop);
+        if is_pop {
+            self.largest_pop = self.largest_pop.max(moved);
+        }
         if is_cut || is_pop {
             self.rates.restart();
         }
@@ -233,6 +239,7 @@ impl Comfort {
             Measure::plain("angle_jitter", "deg", angle),
             Measure::plain("horizon_roll", "deg", self.roll),
             Measure::plain("pops", "count", self.pops as f64),
+            Measure::plain("largest_pop", "m", f64::from(self.largest_pop)),
             Measure::plain("cuts", "count", self.cuts as f64),
         ]);
         measures.extend(self.following.finish());

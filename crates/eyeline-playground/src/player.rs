@@ -12,7 +12,7 @@ const SPEED: f32 = 2.0;
 const RADIUS: f32 = 0.28;
 const CHASE: &str = "Orbit(
     radius: 3, pitch: -12, pitch_limits: (-70, 50), radius_limits: (1, 8),
-    height: 1.55, shoulder: (0.3, 0), follow_half_life: 0.08, collision: (),
+    height: 1.55, shoulder: (0.3, 0), follow_half_life: 0.08, collision: (avoid: ()),
 )";
 
 pub fn plugin(app: &mut App) {

@@ -2,6 +2,7 @@
 
 mod cast;
 
+use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 use eyeline_bevy::eyeline::math::{self, Pose};
 use eyeline_bevy::eyeline::stage::PartId;
@@ -44,8 +45,7 @@ pub fn add(app: &mut App, scenario: Scenario) {
             (
                 next_camera.run_if(pressed("view")),
                 advance,
-                show_solids,
-                cast::place,
+                show_solids, show_meshes, cast::place,
                 cast::pose_models,
             )
                 .chain(),
@@ -144,5 +144,30 @@ fn show_solids(
                 commands.spawn((units.0[usize::from(radius > 0.0)].clone(), place)).id(),
             ));
         }
+    }
+}
+
+/// The scenario's meshes, which stay the same but may ride something.
+fn show_meshes(
+    mut commands: Commands,
+    show: Res<Show>,
+    mut shapes: Shapes,
+    mut shown: Local<Vec<(u64, Entity)>>,
+) {
+    let meshes = show.playback.stage().level().placed_meshes();
+    if !shown.iter().map(|(content, _)| *content).eq(meshes.iter().map(math::Mesh::content)) {
+        shown.drain(..).for_each(|(_, entity)| commands.entity(entity).despawn());
+        for mesh in meshes {
+            // Each face is there twice, since it blocks from both sides.
+            let corners = mesh.triangles().iter().flat_map(|&[a, b, c]| [a, b, c, a, c, b]);
+            let shape = Mesh::new(PrimitiveTopology::TriangleList, default())
+                .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners.map(|it| it.to_array()).collect::<Vec<_>>())
+                .with_computed_flat_normals();
+            shown.push((mesh.content(), commands.spawn(shapes.paint(shape, 0xb8b2a6)).id()));
+        }
+    }
+    for (mesh, (_, entity)) in meshes.iter().zip(&*shown) {
+        let (pose, scale) = mesh.placement();
+        commands.entity(*entity).insert(transform(pose).with_scale(Vec3::splat(scale)));
     }
 }

@@ -19,7 +19,7 @@ macro_rules! sources {
 #[must_use]
 pub fn assets() -> [(&'static str, String); 2] {
     // A browser loads no modules from disk, so they are joined in an order that needs no imports.
-    let modules = sources!("space" "motion" "run" "theme" "viewer" "head" "order" "world" "views" "plots" "player" "main");
+    let modules = sources!("space" "motion" "run" "theme" "viewer" "head" "order" "meshes" "world" "views" "plots" "player" "main");
     let lines =
         modules.iter().flat_map(|module| module.lines()).filter(|it| !it.starts_with("import "));
     let lines: Vec<_> = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();

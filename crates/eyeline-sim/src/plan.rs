@@ -2,6 +2,7 @@
 
 mod actor;
 mod clock;
+mod meshes;
 mod mover;
 mod played;
 mod schedule;
@@ -14,7 +15,7 @@ use eyeline::stage::{CameraKinds, PartId, StageSettings};
 use eyeline::tracking::Posture;
 use eyeline_gltf::Model;
 use eyeline_math::settings::field;
-use eyeline_math::{OpenSpace, Quat, SettingsError, Solid};
+use eyeline_math::{Mesh, OpenSpace, Quat, SettingsError, Solid};
 
 pub use self::actor::Actor;
 pub use self::clock::Clock;
@@ -39,6 +40,8 @@ pub struct Plan {
     pub clock: Clock,
     /// For each frame of its recording.
     pub goals: Vec<Goals>,
+    /// Those of its obstacles and of its recording, as their files have them.
+    pub meshes: Vec<Mesh>,
     /// The solids of its recording that stand still.
     pub scenery: Vec<Solid>,
     /// A sentence for each state that its recording saved and that can't be used.
@@ -68,6 +71,7 @@ impl Plan {
         kinds: &CameraKinds,
         read: &dyn Fn(&Recorded) -> Result<Trajectory, Fault>,
         model: &dyn Fn(&str) -> Result<Model, SettingsError>,
+        mesh: &dyn Fn(&str) -> Result<Mesh, SettingsError>,
     ) -> Result<Self, Fault> {
         played::check_names(&file, journal)?;
         let (mut parts, mut movers) = (BTreeMap::new(), Vec::new());
@@ -105,6 +109,8 @@ impl Plan {
             section.into_iter().for_each(|(section, _)| error.path[0] = section.into());
             error
         })?;
+
+        let meshes = meshes::give(&mut stage, &file, journal, mesh)?;
 
         let movers: Vec<_> =
             movers.into_iter().filter_map(|(name, mover)| Some((stage.id(name)?, mover))).collect();
@@ -161,6 +167,7 @@ impl Plan {
             actors,
             clock,
             goals,
+            meshes,
             scenery: journal.map(played::still_solids).unwrap_or_default(),
             lost_state,
         })

@@ -95,7 +95,9 @@ impl<'a> Run<'a> {
                 {
                     self.push(item.time, command)
                 }
-                Action::Between(entry @ Entry::Solids(_)) => entry.give_to(&mut self.stage),
+                Action::Between(entry @ (Entry::Solids(_) | Entry::Meshes(_))) => {
+                    entry.give_to(&mut self.stage)
+                }
                 Action::Between(_) | Action::Split if is_later => return item.time,
                 Action::Between(entry) => self.perform(entry),
                 Action::Split => {}

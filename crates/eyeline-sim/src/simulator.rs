@@ -6,13 +6,14 @@ use std::sync::Arc;
 use eyeline::journal::Journal;
 use eyeline::settings::{self, Document, FileError};
 use eyeline::stage::CameraKinds;
-use eyeline_gltf::Model;
-use eyeline_math::SettingsError;
+use eyeline_gltf::{Model, read_mesh};
+use eyeline_math::{Mesh, SettingsError};
 
 use crate::measure::checks::Check;
 use crate::plan::{Fault, Plan};
 use crate::read::disk;
 use crate::read::format::{File, Recorded, check_version};
+use crate::read::transcript::Levels;
 use crate::snapshot::fingerprint;
 use crate::{Problem, Scenario, Trajectory};
 
@@ -30,6 +31,7 @@ type Files = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 pub struct Simulator {
     pub(crate) kinds: CameraKinds,
     files: Arc<Files>,
+    pub(crate) levels: Levels,
 }
 
 impl std::fmt::Debug for Simulator {
@@ -51,7 +53,11 @@ fn without_line_endings(model: Vec<u8>) -> Vec<u8> {
 impl Default for Simulator {
     /// It reads from the disk, and knows the built-in cameras.
     fn default() -> Self {
-        Self { kinds: CameraKinds::default(), files: Arc::new(disk::read) }
+        Self {
+            kinds: CameraKinds::default(),
+            files: Arc::new(disk::read),
+            levels: Levels::default(),
+        }
     }
 }
 
@@ -96,6 +102,15 @@ impl Simulator {
             .map_err(|error| Problem::new(path, error))
     }
 
+    /// Reads the triangles of a glTF, GLB or OBJ file.
+    pub fn mesh(&self, path: impl AsRef<Path>) -> Result<Mesh, Problem> {
+        let path = path.as_ref();
+        let bytes = (self.files)(path)
+            .map_err(|error| Problem::new(path, format!("can't be read: {error}")))?;
+        read_mesh(&path.to_string_lossy(), &bytes, &|name| self.read_beside(path, name))
+            .map_err(|error| Problem::new(path, error))
+    }
+
     /// Reads and checks a scenario, and the files that it names.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Scenario, Problem> {
         self.parse(&path, &self.read(&path)?)
@@ -127,6 +142,11 @@ impl Simulator {
             }
             self.model(path).map_err(in_file)
         };
+        let mesh = |file: &str| {
+            let mesh = self.mesh(beside(path, file)).map_err(in_file)?;
+            note(&mesh.content().to_le_bytes());
+            Ok(mesh)
+        };
         let read = |recorded: &Recorded| {
             let path = beside(path, &recorded.file);
             let text = self.read(&path).map_err(in_file)?;
@@ -144,13 +164,12 @@ impl Simulator {
             Journal::parse(&bytes).map_err(|error| Problem::new(&path, error))
         });
         let journal = journal.transpose()?;
-        let plan =
-            Plan::new(file, journal.as_ref(), &self.kinds, &read, &model).map_err(|fault| {
-                match fault {
-                    Fault::Here(error) => here(error),
-                    Fault::Elsewhere(problem) => problem,
-                }
-            })?;
+        let plan = Plan::new(file, journal.as_ref(), &self.kinds, &read, &model, &mesh).map_err(
+            |fault| match fault {
+                Fault::Here(error) => here(error),
+                Fault::Elsewhere(problem) => problem,
+            },
+        )?;
         (0..plan.file.expect.len())
             .try_for_each(|index| Check::all(&plan, index).map(drop))
             .map_err(here)?;

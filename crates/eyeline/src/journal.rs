@@ -33,13 +33,13 @@ mod start;
 use std::fmt;
 
 use eyeline_math::settings::require;
-use eyeline_math::{OpenSpace, SettingsError, Validate};
+use eyeline_math::{Mesh, OpenSpace, SettingsError, Validate};
 
 pub use self::entry::{Entry, Frame, Solids, sight};
 use self::lines::{Reader, Writer};
 pub use self::start::{PartStart, Start};
 use crate::Stage;
-use crate::stage::CameraKinds;
+use crate::stage::{CameraKinds, Obstacle, RecordedMesh};
 
 /// A recording: how a stage stood, and all that it was given in each frame from then on.
 ///
@@ -71,6 +71,8 @@ pub struct Journal {
     start: Start,
     frames: Vec<Frame>,
     is_cut_short: bool,
+    /// The triangles that it was given for what it knows only by content.
+    meshes: Vec<Mesh>,
 }
 
 /// Why a journal can't be used.
@@ -134,7 +136,46 @@ impl Journal {
             time = frame.end;
             frames.push(frame);
         }
-        Ok(Self { start, frames, is_cut_short: reader.is_cut_short })
+        Ok(Self { start, frames, is_cut_short: reader.is_cut_short, meshes: Vec::new() })
+    }
+
+    /// With the triangles of a mesh that was in play. A journal holds only their hash, and can't be
+    /// replayed without them. A mesh with other triangles is of no use to it, whatever its name.
+    #[must_use]
+    pub fn with_mesh(mut self, mesh: Mesh) -> Self {
+        self.meshes.push(mesh);
+        self
+    }
+
+    /// Each use of a mesh that it still lacks: its line, and the name that the game had for it.
+    pub fn missing_meshes(&self) -> impl Iterator<Item = (usize, &str)> {
+        // An obstacle without a content had no triangles in the game either.
+        let lacks = |it: &&Obstacle| {
+            matches!(it, Obstacle::Mesh { content: Some(_), .. })
+                && !self.meshes.iter().any(|mesh| it.accepts(mesh))
+        };
+        let own = self.start.obstacles.iter().filter(lacks).filter_map(|it| Some((2, it.file()?)));
+        let scenery = self
+            .scenery_meshes()
+            .filter(|(_, it)| !self.meshes.iter().any(|mesh| it.accepts(mesh)));
+        own.chain(scenery.map(|(line, it)| (line, &*it.file)))
+    }
+
+    /// Each use of a mesh of the game's own scene, with its line.
+    pub fn scenery_meshes(&self) -> impl Iterator<Item = (usize, &RecordedMesh)> {
+        self.frames.iter().zip(3..).flat_map(|(frame, line)| {
+            let meshes = frame.entries.iter().flat_map(|entry| match entry {
+                Entry::Meshes(meshes) => &meshes[..],
+                _ => &[],
+            });
+            meshes.map(move |mesh| (line, mesh))
+        })
+    }
+
+    /// The meshes that it was [given](Self::with_mesh).
+    #[must_use]
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.meshes
     }
 
     /// The seconds of play that it holds.
@@ -172,6 +213,13 @@ impl Journal {
         let absent: Vec<_> = self.start.absent().cloned().collect();
         let mut stage =
             Stage::with_absent(self.start.settings(), kinds, &absent).map_err(wrong(2))?;
+        if let Some((line, file)) = self.missing_meshes().next() {
+            return Err(JournalError::new(
+                line,
+                format!("needs the mesh {file:?}, which was not given"),
+            ));
+        }
+        self.meshes.iter().for_each(|mesh| stage.restore_mesh(mesh));
         let lost = self.start.resume(&mut stage, true);
         Ok((stage, lost))
     }
@@ -210,10 +258,12 @@ impl Journal {
             start = Start::of(&stage);
             let mut earlier = skipped.iter().flat_map(|frame| &frame.entries);
             let unlisted = earlier.find(|entry| matches!(entry, Entry::Unlisted)).cloned();
-            let solids = Solids::between(&[], stage.scenery()).map(Entry::Solids);
-            opening.entries.splice(..0, solids.into_iter().chain(unlisted));
+            let solids = Solids::between(&[], stage.geometry.scenery()).map(Entry::Solids);
+            let meshes = Some(stage.geometry.scenery_meshes).filter(|meshes| !meshes.is_empty());
+            let scenery = solids.into_iter().chain(meshes.map(Entry::Meshes)).chain(unlisted);
+            opening.entries.splice(..0, scenery);
         }
-        Ok(Self { start, frames, is_cut_short: false })
+        Ok(Self { start, frames, is_cut_short: false, meshes: self.meshes.clone() })
     }
 
     /// The bytes of its file, which [`parse`](Self::parse) reads back.

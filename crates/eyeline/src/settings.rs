@@ -9,7 +9,6 @@ mod merge;
 mod shared;
 mod suggestion;
 mod syntax;
-mod text;
 
 use std::io;
 use std::path::Path;
@@ -25,7 +24,6 @@ pub use self::edit::{SetError, with_changes, with_field};
 pub use self::error::{FileError, LoadError, LoadErrorKind};
 pub use self::shared::shared_files;
 pub use self::suggestion::{suggestion, unknown_name};
-pub use self::text::decode;
 
 fn dialect() -> ron::Options {
     ron::Options::default()
@@ -86,4 +84,11 @@ pub fn load<T: DeserializeOwned + Validate>(
     let path = path.as_ref();
     let bytes = read(path).map_err(|error| FileError::unreadable(path, &error))?;
     Document::load(path, &decode(&bytes), &mut read)?.read()
+}
+
+/// The text of a file as editors really save it: UTF-8 or UTF-16, with or without a byte order
+/// mark, or else Latin-1. Every kind of line ending becomes `\n`.
+#[must_use]
+pub fn decode(bytes: &[u8]) -> String {
+    eyeline_math::text::decode(bytes)
 }

@@ -4,6 +4,7 @@ mod carry_out;
 mod command;
 pub(crate) mod entity;
 mod frame;
+mod geometry;
 mod in_force;
 mod links;
 pub(crate) mod observer;
@@ -21,14 +22,14 @@ use eyeline_camera::Subject;
 use eyeline_input::{ActionEvent, ControlSettings, Controls};
 use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::timeline::Timeline;
-use eyeline_math::{
-    Intent, OpenSpace, Pose, Scene, SettingsError, Solid, Validate, Vec3, settings,
-};
+use eyeline_math::{Intent, OpenSpace, Pose, Scene, SettingsError, Validate, Vec3, settings};
 use eyeline_tracking::{Posture, Rig, Target};
 use serde::{Deserialize, Serialize};
 
 pub use self::command::Command;
 use self::entity::Entity;
+use self::geometry::Geometry;
+pub use self::geometry::RecordedMesh;
 use self::in_force::CommandsInForce;
 use self::links::Links;
 use self::observer::{Event, Observing};
@@ -130,9 +131,7 @@ pub struct Stage {
     pub(crate) entities: Vec<Entity>,
     /// Whether removed parts keep their ids even when nothing names them.
     keeps_absent: bool,
-    pub(crate) obstacles: Vec<Obstacle>,
-    /// Where each obstacle is now, and after those the scenery of a replay.
-    pub(crate) solids: Vec<Solid>,
+    pub(crate) geometry: Geometry,
     /// How far the origin has been shifted.
     pub(crate) origin: Vec3,
     pub(crate) links: Links,
@@ -175,8 +174,7 @@ impl Stage {
             queue: Timeline::default(),
             entities: Vec::new(),
             keeps_absent: false,
-            solids: obstacles.iter().map(Obstacle::solid).collect(),
-            obstacles,
+            geometry: Geometry::new(obstacles),
             origin: Vec3::ZERO,
             links: Links::default(),
             notices: Vec::with_capacity(32),

@@ -10,7 +10,7 @@ import { DEGREE, UPRIGHT, rotation, toLocal, turned, within } from './space.js';
  * @property {string} after
  * @property {string | null} before
  * @property {{name: string, axes: Basis, aspect: number | null, near: number | null, height: number | null}[]} actors
- * @property {{half_size: Vector, radius: number, pose: number[], tracks: string | null}[]} shapes
+ * @property {{half_size: Vector, radius: number, pose: number[], tracks: string | null, triangles: string | null}[]} shapes
  * @property {{name: string, first: number}[]} changed
  */
 
@@ -28,6 +28,7 @@ import { DEGREE, UPRIGHT, rotation, toLocal, turned, within } from './space.js';
  */
 
 /** @typedef {{position: Vector, basis: Basis, halfSize: Vector, radius: number}} Solid */
+/** @typedef {{position: Vector, basis: Basis, corners: Float32Array}} Mesh Nine numbers for each triangle. */
 
 /** One scenario, before and after. Everything that it gives out has +Y up. */
 export class Run {
@@ -38,7 +39,11 @@ export class Run {
     this.duration = this.after.times[this.after.times.length - 1];
     this.changed = new Map(data.changed.map(({ name, first }) => [name, first]));
     this.actors = new Map(data.actors.map((actor) => [actor.name, actor]));
-    this.shapes = data.shapes;
+    this.shapes = data.shapes.filter(({ triangles }) => triangles === null);
+    this.meshes = data.shapes.flatMap((shape) => (shape.triangles === null ? [] : {
+      shape,
+      corners: new Float32Array(Uint8Array.from(atob(shape.triangles), (byte) => byte.charCodeAt(0)).buffer),
+    }));
     this.axes = data.actors.find((actor) => actor.aspect ?? actor.height)?.axes ?? UPRIGHT;
     this.movedParts = new Set([...this.changed.keys()].map((name) => this.after.tracks.get(name)?.owner));
     // The part that changed most is the first choice in each view.
@@ -112,13 +117,20 @@ export class Run {
     return before.names.filter((name) => this.movedParts.has(name)).map((name) => this.part(before, name, time));
   }
 
+  /** @param {Data['shapes'][number]} shape @param {number} time */
+  place({ pose, tracks }, time) {
+    const moved = (/** @type {number} */ index) => this.after.tracks.get(`${tracks}.${index}`)?.values[rowAt(this.after, time)];
+    const [x, y, z, ...turn] = tracks ? pose.map((start, index) => moved(index) ?? start) : pose;
+    return { position: toLocal(this.axes, [x, y, z]), basis: this.upright(rotation(turn)) };
+  }
+
   /** @param {number} time @returns {Solid[]} */
   solidsAt(time) {
-    const row = rowAt(this.after, time);
-    return this.shapes.map(({ half_size: halfSize, radius, pose, tracks }) => {
-      const moved = (/** @type {number} */ index) => this.after.tracks.get(`${tracks}.${index}`)?.values[row];
-      const [x, y, z, ...turn] = tracks ? pose.map((start, index) => moved(index) ?? start) : pose;
-      return { position: toLocal(this.axes, [x, y, z]), basis: this.upright(rotation(turn)), halfSize, radius };
-    });
+    return this.shapes.map((shape) => ({ ...this.place(shape, time), halfSize: shape.half_size, radius: shape.radius }));
+  }
+
+  /** @param {number} time @returns {Mesh[]} */
+  meshesAt(time) {
+    return this.meshes.map(({ shape, corners }) => ({ ...this.place(shape, time), corners }));
   }
 }

@@ -1,5 +1,6 @@
 // The three pictures: the scene, the view through a camera, and a face.
 import { drawHead, headBasis } from './head.js';
+import { drawMeshes } from './meshes.js';
 import { cornersOf } from './order.js';
 import { UPRIGHT, add, clamp, distance, roundStep, toLocal, toWorld, turned } from './space.js';
 import { blank } from './theme.js';
@@ -67,6 +68,8 @@ export class Overview {
     const viewer = new Viewer(pen, [width / 2, height / 2], height, eye);
     const step = roundStep(away / 28);
     const standing = drawGround(viewer, theme, run.solidsAt(time), [center[0], this.floor, center[2]], step);
+    const top = subject?.position[1] ?? parts.reduce((most, { position }) => Math.max(most, position[1]), -Infinity);
+    drawMeshes(viewer, theme, run.meshesAt(time), top + 0.5);
     drawThings(viewer, theme, standing, parts, 0.5);
 
     const frustum = away / 24;
@@ -112,7 +115,8 @@ export function drawThrough(canvas, { run, theme, time, parts, ghosts }, name, f
   const [x, y, z] = camera.position;
   const standing = drawGround(viewer, theme, run.solidsAt(time), [x, floor, z], roundStep(Math.max(Math.abs(y - floor) / 4, 1)));
   const others = parts.filter((part) => part.kind !== 'camera' && distance(part.position, camera.position) > 0.01);
-  drawThings(viewer, theme, standing, others, 0.88, labeller(viewer, theme));
+  const isHidden = drawMeshes(viewer, theme, run.meshesAt(time));
+  drawThings(viewer, theme, standing, others.filter((part) => !isHidden(part.position)), 0.88, labeller(viewer, theme));
 
   // Where the same things stood in the picture before.
   if (ghosts.length) {

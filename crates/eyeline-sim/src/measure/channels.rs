@@ -8,7 +8,7 @@ use eyeline::camera::View;
 use eyeline::input::Edge;
 use eyeline::stage::PartId;
 use eyeline::tracking::GazePose;
-use eyeline_math::{Angle, Axes, Basis, Orientation, Solid, Vec2, Vec3};
+use eyeline_math::{Angle, Axes, Basis, Level, Orientation, Vec2, Vec3};
 
 use super::clearance::clearance;
 
@@ -91,9 +91,9 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn new(view: View, solids: &[Solid]) -> Self {
+    pub fn new(view: View, level: &Level) -> Self {
         let screen = view.focus.and_then(|focus| view.world_to_screen(focus));
-        Self { view, clearance: clearance(&view, solids), screen }
+        Self { view, clearance: clearance(&view, level), screen }
     }
 }
 

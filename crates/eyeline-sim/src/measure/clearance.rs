@@ -1,27 +1,84 @@
-use eyeline::camera::View;
-use eyeline_math::Solid;
+//! How far a camera's near plane is from the obstacles.
 
-/// Metres from the near plane to the nearest solid; negative if it cuts into one.
-pub fn clearance(view: &View, solids: &[Solid]) -> Option<f32> {
-    let size = view.lens.half_size_at(view.lens.near);
-    let middle = view.position + view.forward() * view.lens.near;
-    let nearest_middle =
-        solids.iter().map(|solid| solid.contact(middle).distance).reduce(f32::min)?;
-    let candidates = solids
-        .iter()
-        .filter(|solid| solid.contact(middle).distance - size.length() <= nearest_middle);
-    let distance = |solid: &Solid| {
-        least(|x| {
-            least(|y| {
-                solid
-                    .contact(
-                        middle + view.basis.right * (x * size.x) + view.basis.up * (y * size.y),
-                    )
-                    .distance
-            })
-        })
+use eyeline::camera::View;
+use eyeline_math::{Level, Mesh, Scene, Solid, Vec2, Vec3};
+
+/// Metres from the near plane to the nearest obstacle; negative if it cuts into one.
+pub fn clearance(view: &View, level: &Level) -> Option<f32> {
+    let plane = NearPlane {
+        view,
+        size: view.lens.half_size_at(view.lens.near),
+        middle: view.position + view.forward() * view.lens.near,
     };
-    candidates.map(distance).reduce(f32::min)
+    // Nothing further from the middle than this can be the nearest to any part of the plane.
+    let reach = level.nearest(plane.middle, f32::MAX)?.distance + plane.size.length();
+    let mut least = f32::INFINITY;
+    level.solids_near(plane.middle, reach, &mut |solid| least = least.min(plane.to_solid(&solid)));
+    level.meshes(&mut |mesh| least = plane.to_mesh(mesh, reach.max(plane.size.length()), least));
+    least.is_finite().then_some(least)
+}
+
+struct NearPlane<'a> {
+    view: &'a View,
+    /// Half of its width and height.
+    size: Vec2,
+    middle: Vec3,
+}
+
+impl NearPlane<'_> {
+    /// The point at a screen position.
+    fn at(&self, x: f32, y: f32) -> Vec3 {
+        self.middle
+            + self.view.basis.right * (x * self.size.x)
+            + self.view.basis.up * (y * self.size.y)
+    }
+
+    fn to_solid(&self, solid: &Solid) -> f32 {
+        least(|x| least(|y| solid.contact(self.at(x, y)).distance))
+    }
+
+    /// The distance to a mesh within `reach` of the middle, or `best` if that is less.
+    fn to_mesh(&self, mesh: &Mesh, reach: f32, mut best: f32) -> f32 {
+        // A mesh has no inside, so the depth of a cut is how far a corner is beyond a face.
+        for corner in
+            [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)].map(|(x, y)| self.at(x, y))
+        {
+            if let Some(contact) = mesh.nearest(corner, reach) {
+                let is_beyond = mesh.sweep(self.view.position, corner, 0.0).is_some();
+                best = best.min(if is_beyond { -contact.distance } else { contact.distance });
+            }
+        }
+        // Otherwise the nearest point is on a triangle's edge.
+        let reach = reach.min(best + self.size.length());
+        mesh.triangles_near(self.middle, reach, &mut |_, corners| {
+            let [a, b, c] = corners.map(|corner| self.view.basis.to_local(corner - self.middle));
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                best = self.to_edge(from, to, best);
+            }
+        });
+        best
+    }
+
+    /// The same for an edge that is given in the plane's own axes.
+    fn to_edge(&self, from: Vec3, to: Vec3, best: f32) -> f32 {
+        let (direction, length) = (to - from).normalize_and_length();
+        let along = (-from.dot(direction)).clamp(0.0, length);
+        let reach = best + self.size.length();
+        if (from + direction * along).length() >= reach {
+            return best;
+        }
+        // An edge that pierces the plane is as deep as it is far from the rim.
+        let crossing = from + (to - from) * (from.z / (from.z - to.z));
+        let depth = (self.size - crossing.truncate().abs()).min_element();
+        if from.z * to.z < 0.0 && depth > 0.0 {
+            return best.min(-depth);
+        }
+        let (start, end) = ((along - reach).max(0.0), (along + reach).min(length));
+        best.min(least(|place| {
+            let point = from + direction * (start + (end - start) * (place + 1.0) / 2.0);
+            (point.abs() - self.size.extend(0.0)).max(Vec3::ZERO).length()
+        }))
+    }
 }
 
 /// The least value from -1 to 1 of a convex function, as the signed distance to a convex solid is.

@@ -44,7 +44,7 @@ fn read_rows<Owner>(rows: &[Row<Owner>], owner: Option<&Owner>, sink: &mut Sink<
 
 fn read_part(stage: &Stage, id: PartId, sink: &mut Sink<'_>) {
     read_rows(POSITION, Some(&stage.pose(id).position), sink);
-    read_rows(CAMERA, stage.view(id).map(|view| Camera::new(view, stage.solids())).as_ref(), sink);
+    read_rows(CAMERA, stage.view(id).map(|view| Camera::new(view, stage.level())).as_ref(), sink);
     read_rows(DIRECTOR, stage.live_camera(id).as_ref(), sink);
     read_rows(CHARACTER, Character::of(stage, id).as_ref(), sink);
     stage.channels(id, &mut |own| sink(own.name, own.unit, optional(own.value)));

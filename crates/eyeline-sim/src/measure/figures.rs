@@ -123,7 +123,7 @@ impl Measurer {
                     .is_some_and(|screen| screen.abs().max_element() <= 1.0);
                 // What a subject stands on or is fixed to does not hide it.
                 let occluded = stage
-                    .solids()
+                    .level()
                     .sweep(view.position, focus, 0.0)
                     .is_some_and(|free| free < view.position.distance(focus) - 0.05);
                 SubjectSample::new(focus, in_frame, occluded)

@@ -69,7 +69,8 @@ pub fn check_names(file: &File, journal: Option<&Journal>) -> Checked {
 /// The solids that a journal begins among.
 pub fn opening_solids(journal: &Journal) -> &[Entry] {
     let entries = journal.frames().first().map_or(&[][..], |frame| &frame.entries);
-    let is_scenery = |entry: &&Entry| matches!(entry, Entry::Solids(_) | Entry::Unlisted);
+    let is_scenery =
+        |entry: &&Entry| matches!(entry, Entry::Solids(_) | Entry::Meshes(_) | Entry::Unlisted);
     &entries[..entries.iter().take_while(is_scenery).count()]
 }
 

@@ -1,16 +1,19 @@
 //! Making a scenario of a journal.
 
 mod events;
+mod levels;
 mod text;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eyeline::Stage;
 use eyeline::journal::{Entry, Journal, sight};
 use eyeline_math::Angle;
 
+pub(crate) use self::levels::Levels;
 use self::text::Draft;
+use crate::simulator::beside;
 use crate::{Problem, Scenario, Simulator};
 
 /// A scenario, before it and its journal are written.
@@ -24,6 +27,14 @@ pub struct Transcript {
 }
 
 impl Simulator {
+    /// With the files of a journal's levels, and the folder of the scenario that is made of it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_levels(mut self, files: Vec<PathBuf>, scenario_folder: PathBuf) -> Self {
+        self.levels = Levels { files, scenario_folder };
+        self
+    }
+
     /// The part of a journal between two times, in seconds from its start.
     #[doc(hidden)]
     pub fn span(
@@ -36,6 +47,7 @@ impl Simulator {
         let bytes =
             self.read_bytes(path).map_err(|error| fail(format!("can't be read: {error}")))?;
         let journal = Journal::parse(&bytes).map_err(|error| fail(error.to_string()))?;
+        let journal = self.levels.give_to(journal, path, self)?;
         let duration = journal.duration();
         if journal.frames().is_empty() {
             return Err(fail("holds no frames".into()));
@@ -76,8 +88,15 @@ impl Simulator {
     ) -> Result<Transcript, Problem> {
         let unusable = |cause: String| Problem::new(source, format!("makes no scenario: {cause}"));
         let bytes = Arc::new(journal.to_bytes().map_err(|error| unusable(error.to_string()))?);
-        let simulator = self.clone().with_files(move |_| Ok(bytes.to_vec()));
-        let draft = Draft::new(journal);
+        let (outer, own_name) = (self.clone(), beside(Path::new(""), name));
+        let simulator = self.clone().with_files(move |path| {
+            if path == own_name {
+                Ok(bytes.to_vec())
+            } else {
+                outer.read_bytes(&outer.levels.path_of(path))
+            }
+        });
+        let draft = Draft::new(journal, &self.levels);
         let load = |resumes| {
             let text = draft.text(name, resumes);
             let scenario =

@@ -72,9 +72,10 @@ impl Playback<'_> {
         &self.run.stage
     }
 
-    /// Goes on with a copy of the stage, as a saved game does.
+    /// Goes on with a copy of the stage, as a saved game does. It gets the scenario's meshes.
     pub fn replace_stage(&mut self, stage: Stage) {
         self.run.stage = stage;
+        self.scenario.plan.meshes.iter().for_each(|mesh| self.run.stage.restore_mesh(mesh));
     }
 
     /// The file of a character's `rig`, and what was found in it.

@@ -36,7 +36,10 @@ pub fn write(out: &mut String, figures: &Figures) {
         out.push('\n');
         out.push_str(&row("camera metrics", &|name, _| name.to_owned(), ""));
         for (index, Measure { name, unit, .. }) in cameras[0].1.iter().enumerate() {
-            if cameras.iter().any(|(_, measures)| measures[index].value.is_some()) {
+            // Without a pop this row would only repeat the one above it.
+            let says_something = |value: f64| name != "largest_pop" || value > 0.0;
+            if cameras.iter().any(|(_, measures)| measures[index].value.is_some_and(says_something))
+            {
                 out.push_str(&row(
                     &format!("  {name}"),
                     &|_, measures| {

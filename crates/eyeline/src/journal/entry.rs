@@ -7,7 +7,7 @@ use eyeline_math::{OpenSpace, Pose, Quat, Solid, Validate, Vec3, is_position, is
 use eyeline_tracking::{Posture, Rig};
 use serde::{Deserialize, Serialize};
 
-use crate::stage::{Command, PartId, Stage};
+use crate::stage::{Command, PartId, RecordedMesh, Stage};
 
 pub(super) const MOST_SOLIDS: usize = 100_000;
 
@@ -53,6 +53,8 @@ pub enum Entry {
     Solids(Solids),
     /// The game's scene got in the way, and could not list its solids.
     Unlisted,
+    /// The meshes of the game's scene are now these.
+    Meshes(Vec<RecordedMesh>),
 }
 
 impl Entry {
@@ -73,10 +75,9 @@ impl Entry {
                 _ = stage.id(name).map(|id| stage.settle_part(id, &OpenSpace))
             }
             Self::Solids(change) => {
-                let scenery = change.apply(stage.scenery());
-                stage.solids.truncate(stage.obstacles.len());
-                stage.solids.extend(scenery);
+                stage.geometry.set_scenery(&change.apply(stage.geometry.scenery()));
             }
+            Self::Meshes(meshes) => stage.geometry.set_scenery_meshes(meshes.clone()),
             Self::Unlisted => {}
         }
     }
@@ -185,6 +186,7 @@ impl Frame {
                 }
                 Entry::Rig(_, rig) => rig.validate(),
                 Entry::Solids(change) => change.check(solids),
+                Entry::Meshes(meshes) => meshes.validate(),
                 Entry::Settle(_) | Entry::Unlisted => Ok(()),
             };
             field("entries", field(index, checked))

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use eyeline_math::{Scene, Solid, Vec3};
+use eyeline_math::{Scene, Solid, Validate, Vec3};
 use eyeline_tracking::Posture;
 
 use super::lines::Writer;
 use super::{Entry, Frame, Solids, Start, nearby, sight};
 use crate::stage::observer::{Event, Observer, Observing};
-use crate::stage::{Command, PartId, Stage};
+use crate::stage::{Command, PartId, RecordedMesh, Stage};
 
 impl Stage {
     /// Writes how the stage stands to `out`, and then appends all that it is given: see
@@ -59,6 +59,7 @@ struct Gathered {
     work_began_at: usize,
     /// The game's solids, as the journal has them so far.
     solids: Vec<Solid>,
+    meshes: Vec<RecordedMesh>,
     has_said_unlisted: bool,
     next_sighting: f64,
 }
@@ -69,7 +70,10 @@ impl Gathered {
         let name = |id| stage.name(id).to_owned();
         match event {
             Event::WorkBegins => self.work_began_at = self.entries.len(),
-            Event::WorkEnded { scene, touches } => self.note_solids(stage, scene, touches),
+            Event::WorkEnded { scene, touches } => {
+                self.note_meshes(scene);
+                self.note_solids(stage, scene, touches);
+            }
             Event::FrameBegins(end) => {
                 // After a command has moved a part, even a goal where it stood before takes it back.
                 let may_move = |it: &Command| !matches!(it, Command::Input(_) | Command::Intent(_));
@@ -112,6 +116,16 @@ impl Gathered {
         {
             let Posture { eyes, torso, head, .. } = character.next_posture;
             self.entries.push(Entry::Animate(entity.name.clone(), eyes, torso, head));
+        }
+    }
+
+    fn note_meshes(&mut self, scene: &dyn Scene) {
+        let mut meshes = Vec::new();
+        scene.meshes(&mut |mesh| meshes.push(RecordedMesh::of(mesh)));
+        meshes.retain(|mesh| mesh.validate().is_ok());
+        if meshes != self.meshes {
+            self.entries.insert(self.work_began_at, Entry::Meshes(meshes.clone()));
+            self.meshes = meshes;
         }
     }
 

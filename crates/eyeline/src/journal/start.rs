@@ -89,7 +89,7 @@ impl Start {
             seed: stage.seed,
             origin: stage.origin,
             controls: stage.controls().settings().clone(),
-            obstacles: stage.obstacles.clone(),
+            obstacles: stage.geometry.obstacles.clone(),
             parts: stage.ids().map(part).collect(),
             in_force: stage
                 .in_force

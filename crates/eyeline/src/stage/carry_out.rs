@@ -280,18 +280,15 @@ impl Stage {
                 entity.subject.pose.position += offset;
                 entity.subject.view.iter_mut().for_each(|view| view.position += offset);
                 for &obstacle in &link.carries {
-                    self.solids[obstacle] =
-                        self.obstacles[obstacle].solid().carried_by(entity.frame);
+                    self.geometry.place(obstacle, entity.frame);
                 }
             }
             entity.subject.teleported = true;
         }
-        let standing = self
-            .solids
-            .iter_mut()
-            .zip(&self.obstacles)
-            .filter(|(_, obstacle)| obstacle.parent().is_none());
-        standing
-            .for_each(|(solid, obstacle)| *solid = obstacle.solid().carried_by(self.origin.into()));
+        for index in 0..self.geometry.obstacles.len() {
+            if self.geometry.obstacles[index].parent().is_none() {
+                self.geometry.place(index, self.origin.into());
+            }
+        }
     }
 }

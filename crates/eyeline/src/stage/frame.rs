@@ -2,7 +2,7 @@
 
 use eyeline_camera::{Context, Subject, View};
 use eyeline_math::timeline::next_grid_time;
-use eyeline_math::{Contact, Intent, Pose, Scene, Solid, Vec2, Vec3, is_time_step, quat};
+use eyeline_math::{Contact, Intent, Level, Pose, Scene, Vec2, Vec3, is_time_step, quat};
 use eyeline_tracking::{GazePose, Surroundings, Target};
 
 use super::entity::Entity;
@@ -152,7 +152,7 @@ impl Stage {
             let heading = link.heading.and_then(|camera| {
                 Some((entities[camera].subject.view?.angles.yaw, entities[camera].yaw_rate))
             });
-            let world = World(&self.solids, scene);
+            let world = World(&self.geometry.level, scene);
             let context =
                 Context::new(subjects).with_intent(intent).with_mount(mount).with_scene(&world);
 
@@ -167,7 +167,7 @@ impl Stage {
                 }
             }
             for &obstacle in &link.carries {
-                self.solids[obstacle] = self.obstacles[obstacle].solid().carried_by(entity.frame);
+                self.geometry.place(obstacle, entity.frame);
             }
         }
         self.entities.iter_mut().for_each(|entity| entity.subject.teleported = false);
@@ -187,7 +187,7 @@ impl Stage {
 
     /// Turns heads and eyes until `end`; if that is not later than the clock, it is an instant.
     fn update_gazes(&mut self, end: f64, scene: &dyn Scene, mut sampler: Option<Sampler<'_>>) {
-        let (start, world) = (self.time, World(&self.solids, scene));
+        let (start, world) = (self.time, World(&self.geometry.level, scene));
         for &index in &self.links.by_name {
             let entity = &self.entities[index];
             let (State::Character(character), true) = (&entity.state, entity.is_present()) else {
@@ -306,14 +306,14 @@ impl Entity {
 }
 
 /// The stage's own obstacles together with the game's scene.
-struct World<'a>(&'a [Solid], &'a dyn Scene);
+struct World<'a>(&'a Level, &'a dyn Scene);
 
 impl Scene for World<'_> {
     fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<f32> {
-        [&self.0 as &dyn Scene, self.1][..].sweep(from, to, radius)
+        [self.0 as &dyn Scene, self.1][..].sweep(from, to, radius)
     }
 
     fn nearest(&self, point: Vec3, reach: f32) -> Option<Contact> {
-        [&self.0 as &dyn Scene, self.1][..].nearest(point, reach)
+        [self.0 as &dyn Scene, self.1][..].nearest(point, reach)
     }
 }

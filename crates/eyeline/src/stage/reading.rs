@@ -91,10 +91,10 @@ impl Stage {
         &self.controls
     }
 
-    /// The stage's own obstacles, where they are now.
+    /// The boxes and spheres among the stage's own obstacles, where they are now.
     #[must_use]
     pub fn solids(&self) -> &[Solid] {
-        &self.solids
+        self.geometry.level.solids()
     }
 
     /// What happened during the last frame and the commands applied just before it, in order.
@@ -129,10 +129,5 @@ impl Stage {
     /// The parts that are present, each after all that it follows or rides.
     pub(crate) fn in_step_order(&self) -> impl Iterator<Item = PartId> {
         self.links.order.iter().copied().map(PartId)
-    }
-
-    /// The solids that a replay has put beside the stage's own obstacles.
-    pub(crate) fn scenery(&self) -> &[Solid] {
-        &self.solids[self.obstacles.len()..]
     }
 }

@@ -8,7 +8,7 @@ use eyeline_math::{OpenSpace, Random, SettingsError, Vec3};
 
 use super::entity::{Entity, Presence};
 use super::links::{Links, Listed};
-use super::{CameraKinds, Notice, Part, PartId, Stage, StageSettings};
+use super::{CameraKinds, Notice, Obstacle, Part, PartId, Stage, StageSettings};
 
 impl Stage {
     pub(super) fn new_entity(&self, name: &str, part: &Part) -> Result<Entity, SettingsError> {
@@ -27,7 +27,7 @@ impl Stage {
             parts.resize(parts.len().max(index + 1), None);
             parts[*index] = Some(*part);
         }
-        Links::new(&parts, &self.obstacles, controls)
+        Links::new(&parts, &self.geometry.obstacles, controls)
     }
 
     /// The new parts with their places, and the links once they are there.
@@ -99,11 +99,19 @@ impl Stage {
         if let Ok(links) = self.relinked(&[], self.controls.settings()) {
             self.links = links;
         }
+        self.place_obstacles(|_| true);
+    }
+
+    /// Puts the `chosen` obstacles where their parents are, or where the origin has been shifted to.
+    pub(super) fn place_obstacles(&mut self, chosen: impl Fn(&Obstacle) -> bool) {
         let origin = (self.origin != Vec3::ZERO).then_some(self.origin.into());
-        for (index, obstacle) in self.obstacles.iter().enumerate() {
+        for index in 0..self.geometry.obstacles.len() {
+            let obstacle = &self.geometry.obstacles[index];
             let carrier = obstacle.parent().and_then(|name| self.id(name));
-            if let Some(frame) = carrier.map(|id| self.entities[id.0].frame).or(origin) {
-                self.solids[index] = obstacle.solid().carried_by(frame);
+            if let Some(frame) = carrier.map(|id| self.entities[id.0].frame).or(origin)
+                && chosen(obstacle)
+            {
+                self.geometry.place(index, frame);
             }
         }
     }

@@ -16,7 +16,7 @@ use super::entity::{Entity, Presence};
 use super::in_force::CommandsInForce;
 use super::links::{Connections, Links};
 use super::part::SavedState;
-use super::{Command, Notice, Obstacle, Part, PartId, Stage};
+use super::{Command, Notice, Obstacle, Part, PartId, RecordedMesh, Stage};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Stage")]
@@ -36,6 +36,8 @@ struct SavedStage {
     links: SavedLinks,
     notices: Vec<Notice>,
     reported: usize,
+    #[serde(default)]
+    scenery_meshes: Vec<RecordedMesh>,
 }
 
 /// It is checked as it is read, so that a newer save is not blamed for its fields.
@@ -114,12 +116,13 @@ impl SavedAs<SavedStage> for Stage {
             queue: self.queue.save(),
             entities: self.entities.save(),
             keeps_absent: self.keeps_absent,
-            obstacles: self.obstacles.clone(),
-            solids: self.solids.clone(),
+            obstacles: self.geometry.obstacles.clone(),
+            solids: self.solids().to_vec(),
             origin: self.origin,
             links: SavedLinks::of(&self.links),
             notices: self.notices.clone(),
             reported: self.reported,
+            scenery_meshes: self.geometry.scenery_meshes.clone(),
         }
     }
 
@@ -136,20 +139,21 @@ impl SavedAs<SavedStage> for Stage {
         stage.queue = restore_field("queue", saved.queue)?;
         stage.entities = restore_field("entities", saved.entities)?;
         stage.keeps_absent = saved.keeps_absent;
-        stage.solids = restore_field("solids", saved.solids)?;
+        field("solids", stage.geometry.restore_solids(restore_field("solids", saved.solids)?))?;
+        field("scenery_meshes", saved.scenery_meshes.validate())?;
+        stage.geometry.scenery_meshes = saved.scenery_meshes;
         stage.origin = restore_field("origin", saved.origin)?;
         stage.notices.extend(saved.notices);
         stage.reported = saved.reported;
         stage.links = stage.relinked(&[], stage.controls.settings())?;
         field("links", saved.links.check(&stage))?;
+        stage.place_obstacles(|obstacle| obstacle.file().is_some());
         stage.check_after_loading().map(|()| stage)
     }
 }
 
 impl Stage {
     fn check_after_loading(&self) -> Checked {
-        let has_solids = self.solids.len() >= self.obstacles.len();
-        field("solids", require(has_solids, || "must have one for each obstacle".into()))?;
         field("reported", check_index(self.reported, self.notices.len() + 1))?;
         for (index, notice) in self.notices.iter().enumerate() {
             let highest = match *notice {
@@ -243,7 +247,7 @@ impl SavedLinks {
                 .and(below(parts, "subjects", &link.subjects))
                 .and(below(parts, "heading", link.heading.as_slice()))
                 .and(below(parts, "sights", &link.sights))
-                .and(below(stage.obstacles.len(), "carries", &link.carries));
+                .and(below(stage.geometry.obstacles.len(), "carries", &link.carries));
             field("of", field(index, checked))?;
         }
         let by_key: Vec<_> = self.by_key.iter().map(|(_, index)| *index).collect();

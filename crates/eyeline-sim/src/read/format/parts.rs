@@ -185,6 +185,8 @@ settings! {
         file: String = String::new(), with_file;
         /// Whether parts go on from the state that it saved.
         resume: bool = true, with_resume;
+        /// The files of the meshes in the game's own scene, which the journal knows by content.
+        levels: Vec<String> = vec![], with_levels;
     }
     checked by names_a_journal
 }

@@ -5,12 +5,13 @@ use std::fmt::Write;
 use eyeline::input::ControlSettings;
 use eyeline::journal::{Entry, Journal};
 use eyeline::settings::{Document, from_str};
-use eyeline::stage::Part;
+use eyeline::stage::{Obstacle, Part};
 
-use eyeline_math::Validate;
+use eyeline_math::{Mesh, Validate};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Levels;
 use super::events::{Events, event};
 use crate::plan::Clock;
 use crate::read::format::VERSION;
@@ -59,15 +60,34 @@ fn list(indent: usize, opening: &str, items: &[String], closing: &str) -> String
 
 pub struct Draft<'a> {
     journal: &'a Journal,
+    levels: &'a Levels,
     events: Events,
     duration: f64,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(journal: &'a Journal) -> Self {
+    pub fn new(journal: &'a Journal, levels: &'a Levels) -> Self {
         let clock = Clock::new(journal);
         let duration = journal.frames().last().map_or(0.0, |frame| clock.in_scenario(frame.end));
-        Self { journal, events: Events::new(journal, &clock), duration }
+        Self { journal, levels, events: Events::new(journal, &clock), duration }
+    }
+
+    /// `None` for a mesh that the game never gave its triangles.
+    fn obstacle(&self, obstacle: &Obstacle) -> Option<String> {
+        let mut written = obstacle.clone();
+        if let Obstacle::Mesh { file, content, .. } = &mut written {
+            let mesh = self
+                .journal
+                .meshes()
+                .iter()
+                .find(|mesh| content.is_some() && obstacle.accepts(mesh));
+            *file = self.levels.name_of(mesh?);
+        }
+        Some(
+            one_line(&written)
+                .replace(", parent: None)", ")")
+                .replace(", parent: None, up: Y,", ","),
+        )
     }
 
     /// `resumes` is whether parts take their saved state from the journal in `file`.
@@ -91,26 +111,33 @@ impl<'a> Draft<'a> {
             let commands: Vec<_> = start.in_force.iter().map(event).collect();
             _ = writeln!(out, "    // In force as it begins: {}.", commands.join(", "));
         }
+        let is_scenery =
+            |mesh: &&Mesh| self.journal.scenery_meshes().any(|(_, it)| it.accepts(mesh));
+        let levels: Vec<_> = self
+            .journal
+            .meshes()
+            .iter()
+            .filter(is_scenery)
+            .map(|it| self.levels.name_of(it))
+            .collect();
+        let levels =
+            if levels.is_empty() { String::new() } else { format!(", levels: {levels:?}") };
         _ = match resumes {
             true => writeln!(
                 out,
                 "    // Each part goes on from its saved state. With `resume: false` it starts from its settings.\n    \
-                 recording: (file: {file:?}),"
+                 recording: (file: {file:?}{levels}),"
             ),
-            false => writeln!(out, "    recording: (file: {file:?}, resume: false),"),
+            false => writeln!(out, "    recording: (file: {file:?}{levels}, resume: false),"),
         };
         let controls = fields("", &ControlSettings::default(), &start.controls);
         if !controls.is_empty() {
             out += &list(4, "controls: (", &controls, ")");
         }
         if !start.obstacles.is_empty() {
-            let obstacle = |obstacle| one_line(obstacle).replace(", parent: None)", ")");
-            out += &list(
-                4,
-                "obstacles: [",
-                &start.obstacles.iter().map(obstacle).collect::<Vec<_>>(),
-                "]",
-            );
+            let obstacles: Vec<_> =
+                start.obstacles.iter().filter_map(|it| self.obstacle(it)).collect();
+            out += &list(4, "obstacles: [", &obstacles, "]");
         }
         for section in ["targets", "cameras", "characters"] {
             out += &self.section(section);

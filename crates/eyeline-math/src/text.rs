@@ -1,5 +1,6 @@
-/// The text of a file as editors really save it: UTF-8 or UTF-16, with or without a byte order
-/// mark, or else Latin-1. Every kind of line ending becomes `\n`.
+//! Bytes to text, for every crate that reads users' files.
+
+/// As `eyeline::settings::decode`, which is its public name.
 #[must_use]
 pub fn decode(bytes: &[u8]) -> String {
     // Decoding libraries need a mark to know UTF-16, and have no exact fallback to Latin-1. Users
