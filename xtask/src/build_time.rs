@@ -10,9 +10,9 @@ use std::process::{Command, Stdio};
 
 use crate::{Chore, Failed, RELEASE, root, succeed};
 
-/// The README's edit: a file, and a default in it before and after.
-const EDIT: [&str; 3] =
-    ["crates/eyeline-tracking/src/settings.rs", "half_life: f64 = 0.12,", "half_life: f64 = 0.1,"];
+/// The README's edit: a file and a default in it, and the values that this is given in turn.
+const EDIT: [&str; 2] = ["crates/eyeline-tracking/src/settings.rs", "half_life: f64 = 0.12,"];
+const VALUES: [&str; 3] = ["0.1", "0.11", "0.09"];
 
 /// Each run, and the most that it may take as a share of the release's.
 const TARGETS: [(&str, f64); 2] = [("The first run", 0.3), ("The run after the edit", 0.125)];
@@ -49,14 +49,20 @@ fn measure(revision: &str, clone: &Path) -> Result<[f64; 2], Box<dyn Error>> {
     succeed(Command::new("cargo").current_dir(clone).args(["fetch", "--quiet", "--locked"]))?;
     let first = simulate(clone, 0)?;
 
-    let [file, before, after] = EDIT;
+    let [file, before] = EDIT;
     let text = fs::read_to_string(clone.join(file))?;
     if !text.contains(before) {
         return Err(format!("{file} no longer has `{before}`, which the README changes").into());
     }
-    fs::write(clone.join(file), text.replace(before, after))?;
-    // The edit moves some snapshots, so this run must fail.
-    Ok([first, simulate(clone, 1)?])
+    // One short run varies by a tenth, so this takes the median of three values.
+    let mut times = Vec::new();
+    for value in VALUES {
+        fs::write(clone.join(file), text.replace(before, &before.replace("0.12", value)))?;
+        // The edit moves some snapshots, so this run must fail.
+        times.push(simulate(clone, 1)?);
+    }
+    times.sort_by(f64::total_cmp);
+    Ok([first, times[1]])
 }
 
 /// The CPU seconds of cargo and of all that it starts. std can't ask for them, but a POSIX shell can.
