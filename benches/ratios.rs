@@ -4,7 +4,8 @@
 
 mod cameras;
 mod gaze;
+mod levels;
 mod scaling;
 
-criterion::criterion_group!(benches, cameras::all, gaze::all, scaling::all);
+criterion::criterion_group!(benches, cameras::all, gaze::all, levels::all, scaling::all);
 criterion::criterion_main!(benches);

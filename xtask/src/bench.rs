@@ -14,7 +14,7 @@ enum Goal {
     None,
 }
 
-const RATIOS: [(&str, &str, &str, Goal); 16] = [
+const RATIOS: [(&str, &str, &str, Goal); 17] = [
     ("dolly over FirstPerson", "first-person-dolly", "first-person", Goal::AtLeast(2.0)),
     ("dolly over Orbit", "orbit-dolly", "orbit", Goal::AtLeast(2.0)),
     ("dolly over Tracking", "tracking-dolly", "tracking", Goal::AtLeast(2.0)),
@@ -34,6 +34,7 @@ const RATIOS: [(&str, &str, &str, Goal); 16] = [
         "gaze-rigged-parallel",
         Goal::AtLeast(1.7),
     ),
+    ("a camera among 10,000 distant boxes over 10", "boxes-10000", "boxes-10", Goal::AtMost(2.0)),
     ("ten times the duration", "scale/duration-10", "scale/duration-1", Goal::AtMost(12.0)),
     ("ten times the events", "scale/events-10", "scale/events-1", Goal::AtMost(12.0)),
     ("ten times the characters", "scale/characters-10", "scale/characters-1", Goal::AtMost(12.0)),
@@ -90,6 +91,15 @@ pub fn run(check: bool) -> Chore {
     println!("\n| time taken by | ratio | target |\n| --- | --- | --- |");
     for (what, over, under, goal) in RATIOS {
         row(what, nanoseconds(over)? / nanoseconds(under)?, goal);
+    }
+    if std::env::var_os("EYELINE_DATA").is_some() {
+        let frame = nanoseconds("level-1")?;
+        row(
+            "an avoiding camera in a level, in percent of a 60 Hz frame",
+            frame * 60.0 / 1e7,
+            Goal::AtMost(1.0),
+        );
+        row("ten times the triangles", nanoseconds("level-10")? / frame, Goal::AtMost(2.0));
     }
     _ = Simulator::default().parse("hour.ron", HOUR)?.run();
     match peak_megabytes() {

@@ -53,9 +53,9 @@ pub use self::step::Eyeline;
 /// The plugin, its components and the settings that they take. None of it clashes with Bevy's prelude.
 pub mod prelude {
     pub use eyeline::camera::{
-        BlendSettings, CollisionSettings, DirectorSettings, FieldOfView, FirstPersonSettings,
-        FreeFlightSettings, GroupSettings, Lens, OrbitSettings, RailSettings, ShakeSettings,
-        TrackingSettings, TwoShotSettings, WalkerSettings,
+        AvoidSettings, BlendSettings, CollisionSettings, DirectorSettings, FieldOfView,
+        FirstPersonSettings, FreeFlightSettings, GroupSettings, Lens, OrbitSettings, RailSettings,
+        ShakeSettings, TrackingSettings, TwoShotSettings, WalkerSettings,
     };
     pub use eyeline::input::{ControlSettings, Edge};
     pub use eyeline::math::Angle;

@@ -64,9 +64,7 @@ impl View {
         let mut view = Self::new(focus, self.angles.lerp(other.angles, fraction), axes, lens);
         view.position += view.basis.to_world(offset);
         view.focus = self.focus.or(other.focus).map(|_| focus);
-        let radii = [self, other].map(|view| view.collision_radius.unwrap_or(0.0));
-        view.collision_radius =
-            self.collision_radius.or(other.collision_radius).map(|_| mix(radii[0], radii[1], t));
+        view.blend_corrections([self, other], t);
         view
     }
 }

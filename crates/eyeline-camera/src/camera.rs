@@ -1,6 +1,6 @@
 use eyeline_math::{Intent, OpenSpace, Pose, Scene, Vec3, is_position, is_time_step};
 
-use crate::{CameraMessage, MessageError, View};
+use crate::{CameraMessage, MessageError, Then, View};
 
 /// What a stage asks of a camera. Implement it to have your own blended and simulated.
 ///
@@ -49,6 +49,14 @@ pub trait Camera {
     fn channels(&self, report: &mut dyn FnMut(CameraChannel)) {
         let _ = report;
     }
+
+    /// This camera with a stage after it, which finds its view in [`Context::shot`] and edits it.
+    fn then<S: Camera>(self, stage: S) -> Then<Self, S>
+    where
+        Self: Sized,
+    {
+        Then::new(self, stage)
+    }
 }
 
 /// A value that a camera reports besides its view.
@@ -83,6 +91,8 @@ pub struct Context<'a> {
     pub subjects: &'a [Subject],
     /// What it may collide with.
     pub scene: &'a dyn Scene,
+    /// For a stage of a camera, what the stages before it have made, with the view that it is to edit.
+    pub shot: Option<Subject>,
 }
 
 impl<'a> Context<'a> {
@@ -90,7 +100,7 @@ impl<'a> Context<'a> {
     #[must_use]
     #[inline]
     pub fn new(subjects: &'a [Subject]) -> Self {
-        Self { intent: Intent::default(), mount: None, subjects, scene: &OpenSpace }
+        Self { intent: Intent::default(), mount: None, subjects, scene: &OpenSpace, shot: None }
     }
 
     /// With what the player asks for.
@@ -114,17 +124,29 @@ impl<'a> Context<'a> {
         Self { scene, ..self }
     }
 
-    /// Whether the mount or any subject was teleported.
+    /// For a stage that edits this view.
+    #[must_use]
+    #[inline]
+    pub fn with_shot(self, shot: impl Into<Subject>) -> Self {
+        Self { shot: Some(shot.into()), ..self }
+    }
+
+    /// Whether the mount, the shot or any subject was teleported.
     #[must_use]
     #[inline]
     pub fn teleported(&self) -> bool {
-        self.subjects.iter().chain(&self.mount).any(|subject| subject.teleported)
+        self.subjects.iter().chain(&self.mount).chain(&self.shot).any(|subject| subject.teleported)
     }
 
     /// Whether a step can be taken at all.
     #[inline]
     pub(crate) fn allows(&self, dt: f64) -> bool {
         (dt == 0.0 || is_time_step(dt)) && self.mount.is_none_or(|mount| mount.pose.is_valid())
+    }
+
+    /// The view that a stage is to edit, if it has a sound one and can take this step.
+    pub(crate) fn view_to_edit(&self, dt: f64) -> Option<View> {
+        self.shot.filter(|shot| shot.pose.is_valid() && self.allows(dt))?.view
     }
 
     /// Where subject number `index` is in the world, if it is given and finite.
@@ -159,6 +181,8 @@ pub struct Subject {
     pub teleported: bool,
     /// Its view, if it is a camera.
     pub view: Option<View>,
+    /// It has been removed, and its pose is where it last was.
+    pub absent: bool,
 }
 
 impl Subject {
@@ -178,7 +202,7 @@ impl Subject {
 
 impl From<View> for Subject {
     fn from(view: View) -> Self {
-        Self { pose: view.pose(), teleported: false, view: Some(view) }
+        Self { pose: view.pose(), view: Some(view), ..Self::default() }
     }
 }
 

@@ -1,9 +1,30 @@
-use eyeline_math::{Decay, Scene, Vec3, settings};
+//! The one place where a camera's view is kept out of geometry, by whichever rule its settings ask for.
 
-use crate::View;
+mod aim;
+mod arm;
+mod avoid;
+mod course;
+mod forecast;
+mod length;
+mod mover;
+pub(crate) mod room;
+mod task;
+pub(crate) mod walk;
+
+use eyeline_math::{Angle, Axes, Scene, Vec3, quat, settings};
+
+pub(crate) use self::aim::keep_subject;
+use self::arm::{SavedSegment, Segment};
+pub(crate) use self::avoid::{Avoider, SavedAvoider};
+use self::mover::{Aims, Mover, SavedMover};
+use self::room::{SKIN, fit_near_plane, free_distance, keep_clear, leave_solids, lift, make_room};
+pub(crate) use self::task::Task;
+use self::walk::Column;
+use crate::corrections::{Arm, Cleared};
+use crate::{Context, View};
 
 settings! {
-    /// How a camera keeps out of geometry: it pulls in at once and eases back out.
+    /// How a camera keeps out of geometry. Without `avoid` it pulls in at once and eases back out.
     pub struct CollisionSettings {
         /// How far it keeps from surfaces. It keeps further if its near plane needs more.
         radius: f32 = 0.2, with_radius(f32) [non_negative];
@@ -11,151 +32,238 @@ settings! {
         return_half_life: f64 = 0.2, with_return_half_life [non_negative];
         /// How long something may hide the target before the camera pulls in front of it.
         ignore_seconds: f64 = 0.0, with_ignore_seconds [non_negative];
+        /// Rather than be pressed nearer to its subject than this, it rises or goes aside. With
+        /// `avoid`, none means 0.5.
+        min_distance: Option<f32> = None, with_min_distance [non_negative];
+        /// It sees obstacles coming, and goes round them without a jump.
+        avoid: Option<AvoidSettings> = None, with_avoid;
     }
 }
 
-/// Room for rounding, so that a camera at rest against a wall is outside it.
-const SKIN: f32 = 0.001;
+settings! {
+    /// How a camera goes round things.
+    #[derive(Copy)]
+    pub struct AvoidSettings {
+        /// How many seconds ahead it looks.
+        look_ahead: f32 = 0.5, with_look_ahead(f32) [within(0.1, 1.0)];
+        /// The furthest that it swings round its subject, sideways or up and down. With 0 it only pulls in.
+        max_swing: Angle = Angle::degrees(30.0), with_max_swing [within(0.0, 90.0)];
+        /// Smoothing of a swing.
+        swing_half_life: f64 = 0.2, with_swing_half_life [within(0.02, 10.0)];
+        /// How long it stays in once the way is clear.
+        hold_seconds: f32 = 0.25, with_hold_seconds(f32) [non_negative];
+        /// The fastest that it moves relative to its subject, in metres a second. An arm of over 4.5 m
+        /// moves faster in proportion.
+        max_speed: f32 = 12.0, with_max_speed(f32) [positive];
+    }
+}
 
-/// The two jointed lengths from the target to the camera: out to the shoulder, then back.
+/// About the width of a head and shoulders.
+const USUAL_MIN_DISTANCE: f32 = 0.5;
+
+impl CollisionSettings {
+    fn least_distance(&self) -> f32 {
+        self.min_distance.unwrap_or(if self.avoid.is_some() { USUAL_MIN_DISTANCE } else { 0.0 })
+    }
+
+    /// For what goes round geometry on behalf of a view that has done so already.
+    pub(crate) fn like(view: &View) -> Self {
+        let Cleared { avoids, min_distance, .. } = view.cleared.unwrap_or_default();
+        let avoid = AvoidSettings::default();
+        Self::default()
+            .with_radius(view.collision_radius.unwrap_or_default())
+            .with_min_distance(min_distance)
+            .with_avoid(if avoids { avoid } else { avoid.with_max_swing(Angle::ZERO) })
+    }
+}
+
+/// What a camera remembers of its collisions. None of it goes back into the camera's own smoothing.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct CollisionArm {
+pub(crate) struct Collider {
+    /// The two jointed lengths of a plain pull-in: out to the shoulder, then back.
     shoulder: Segment,
     arm: Segment,
+    avoider: Option<Avoider>,
+    /// For a view that has no subject to pull in toward, or that only rides a camera that avoids.
+    mover: Option<Mover>,
 }
 
-impl CollisionArm {
+impl Collider {
     /// After a cut there is no earlier picture worth keeping, so no occluder counts as brief.
     pub fn cut(&mut self) {
-        (self.shoulder.blocked_for, self.arm.blocked_for) = (1e9, 1e9);
+        self.shoulder.cut();
+        self.arm.cut();
+        (self.avoider, self.mover) = (None, None);
     }
-    /// Moves `view` from where it would like to be to where it may be.
-    pub fn resolve(
+
+    /// Moves `view` from where it would like to be to where it may be. Without `settings` of its
+    /// own, it keeps clear as the camera that it rides does.
+    #[inline]
+    pub fn apply(
+        &mut self,
+        dt: f64,
+        settings: Option<&CollisionSettings>,
+        view: &mut View,
+        context: &Context<'_>,
+    ) {
+        if settings.is_some() || context.mount.is_some() {
+            self.correct(dt, settings, view, context);
+        } else if self.avoider.is_some() || self.mover.is_some() {
+            self.cut();
+        }
+    }
+
+    fn correct(
+        &mut self,
+        dt: f64,
+        settings: Option<&CollisionSettings>,
+        view: &mut View,
+        context: &Context<'_>,
+    ) {
+        if context.teleported() {
+            self.cut();
+        }
+        let (parent, scene) = (context.mount.and_then(|mount| mount.view), context.scene);
+        if let Some(parent) = parent.filter(|_| view.confines.is_none()) {
+            view.confine_as(&parent);
+        }
+        let Some(settings) = settings else {
+            self.avoider = None;
+            match parent.filter(|parent| parent.collision_radius.is_some()) {
+                Some(parent) => self.ride(dt, &parent, view, scene),
+                None => self.mover = None,
+            }
+            return;
+        };
+
+        let (avoids, min_distance) = (settings.avoid.is_some(), settings.least_distance());
+        view.collision_radius = Some(settings.radius);
+        view.cleared = Some(Cleared { avoids, min_distance, ..view.cleared.unwrap_or_default() });
+        match view.arm_or_focus() {
+            Some(arm) if avoids => {
+                self.mover = None;
+                let intent = context.intent.or_idle();
+                let is_steered =
+                    intent.look != Default::default() || intent.look_rate != Default::default();
+                let task = Task::new(settings, view, arm.anchor, scene).steered(is_steered);
+                self.avoider.get_or_insert_with(|| Avoider::after_cut(&task)).step(dt, &task, view);
+            }
+            Some(arm) => {
+                (self.avoider, self.mover) = (None, None);
+                self.pull_in(dt, settings, arm, view, scene);
+            }
+            None => {
+                self.avoider = None;
+                let place = leave_solids(view.position, scene);
+                self.glide(dt, place, place, view, scene);
+            }
+        }
+        view.note_what_hides(scene);
+    }
+
+    /// For a camera that the player moves, which walls stop as they would a body. It has tried to go
+    /// from `from` to the view's position, and with `up` it keeps to the level. Returns how far short
+    /// of that it stays, in its mount's frame.
+    pub fn stop_at_walls(
+        &mut self,
+        settings: &CollisionSettings,
+        from: Vec3,
+        up: Option<Vec3>,
+        view: &mut View,
+        context: &Context<'_>,
+    ) -> Vec3 {
+        self.cut();
+        view.collision_radius = Some(settings.radius);
+        view.cleared = Some(Cleared { avoids: settings.avoid.is_some(), ..Cleared::default() });
+        let (scene, radius, offset) =
+            (context.scene, room::wanted_by(view), view.position - context.to_world(from));
+        // A mount may carry it into a wall. Getting out of that is no move of its own, or it would drift.
+        let start =
+            room::back_away(leave_solids(context.to_world(from), scene), radius - SKIN, scene).0;
+        let turn = context.mount.map(|mount| mount.pose.rotation).unwrap_or_default();
+        view.position = match up {
+            Some(up) => Column { scene, up: quat::rotate(turn, up), radius, heights: (0.0, 0.0) }
+                .walk(start, offset),
+            None => room::slide(start, start + offset, radius, scene),
+        };
+        fit_near_plane(view, scene);
+        quat::unrotate(turn, start + offset - view.position)
+    }
+
+    fn pull_in(
         &mut self,
         dt: f64,
         settings: &CollisionSettings,
-        anchor: Vec3,
-        hinge: Vec3,
+        arm: Arm,
         view: &mut View,
         scene: &dyn Scene,
     ) {
         // Only `radius` is swept. A sphere that held the near plane would not fit through a door, so
         // `make_room` sees to the near plane afterwards.
-        let radius = settings.radius + SKIN;
+        let (radius, wanted, Arm { anchor, hinge }) = (settings.radius + SKIN, *view, arm);
         let start = leave_solids(anchor, scene);
         let reached =
             self.shoulder.reach(dt, settings, start, hinge + (start - anchor), radius, scene);
-        view.position =
+        let pulled =
             self.arm.reach(dt, settings, reached, view.position + (reached - hinge), radius, scene);
-        view.collision_radius = Some(settings.radius);
+        view.position = pulled;
+        if settings.min_distance.is_some() {
+            let axes = Axes::of(view.basis, view.angles);
+            view.position = lift(pulled, anchor, wanted.position, pulled, settings, &axes, scene);
+        }
+        // Along its own line of sight, it goes on showing the same thing.
+        if view.position != pulled || (view.focus != Some(anchor) && pulled != wanted.position) {
+            keep_subject(view, &wanted);
+        }
         make_room(view, scene);
     }
-}
 
-#[derive(Clone, Debug, Default)]
-struct Segment {
-    /// Its length while geometry holds it short, or while it eases back out.
-    shortened: Option<f32>,
-    blocked_for: f64,
-}
-
-impl Segment {
-    fn reach(
-        &mut self,
-        dt: f64,
-        settings: &CollisionSettings,
-        from: Vec3,
-        to: Vec3,
-        radius: f32,
-        scene: &dyn Scene,
-    ) -> Vec3 {
-        let (direction, wanted) = (to - from).normalize_and_length();
-        let free = free_distance(from, to, radius, scene);
-        let length = self.shortened.map_or(wanted, |length| length.min(wanted));
-        let blocked = free < length;
-        self.blocked_for = if free < wanted { self.blocked_for + dt } else { 0.0 };
-        let is_brief = self.blocked_for < settings.ignore_seconds;
-        let length = if !blocked {
-            free + (length - free) * Decay::new(settings.return_half_life, dt).keep as f32
-        } else if is_brief && scene.nearest(from + direction * length, radius).is_none() {
-            length
+    fn ride(&mut self, dt: f64, parent: &View, view: &mut View, scene: &dyn Scene) {
+        (view.collision_radius, view.cleared) = (parent.collision_radius, parent.cleared);
+        view.arm = view.arm.or(parent.arm);
+        if parent.avoids() {
+            let (from, radius) = (parent.position, parent.collision_radius.unwrap_or_default());
+            let free = free_distance(from, view.position, radius, scene);
+            self.glide(dt, from, from + (view.position - from).clamp_length_max(free), view, scene);
         } else {
-            free
+            self.mover = None;
+            keep_clear(view, parent.position, scene);
+        }
+        view.note_what_hides(scene);
+    }
+
+    /// Goes after the view's position, which is carried by `anchor` and can be reached as far as `clear`.
+    fn glide(&mut self, dt: f64, anchor: Vec3, clear: Vec3, view: &mut View, scene: &dyn Scene) {
+        let aims = Aims {
+            anchor,
+            goal: view.position,
+            radius: room::wanted_by(view),
+            min_distance: 0.0,
+            speed: AvoidSettings::default().max_speed,
+            asked: self.mover.as_ref().map_or(0.0, |it| it.change_of_goal(anchor, view.position)),
         };
-        self.shortened = (length < wanted - 1e-4).then_some(length);
-        if length < wanted { from + direction * length } else { to }
-    }
-}
-
-/// How far a sphere gets from `from` toward `to`. Near a wall it uses a smaller sphere, since one
-/// that started out touching would be stopped by the least turn toward that wall.
-fn free_distance(from: Vec3, to: Vec3, radius: f32, scene: &dyn Scene) -> f32 {
-    let length = (to - from).length();
-    let radius =
-        scene.nearest(from, 2.0 * radius).map_or(radius, |near| (near.distance / 2.0).max(0.0));
-    scene
-        .sweep(from, to, radius)
-        .filter(|free| *free >= 0.0)
-        .map_or(length, |free| free.min(length))
-}
-
-/// The point itself, or a nearby one that is not inside anything.
-fn leave_solids(point: Vec3, scene: &dyn Scene) -> Vec3 {
-    let inside = |point| scene.nearest(point, 2.0 * SKIN);
-    let Some(contact) = inside(point) else { return point };
-    // The nearest way out of one solid may lead into its neighbour, so look further and around.
-    let directions =
-        [contact.normal, Vec3::Y, Vec3::Z, Vec3::X, Vec3::NEG_Y, Vec3::NEG_Z, Vec3::NEG_X];
-    let distances =
-        (0..24).map(|doubling| (4.0 * SKIN - contact.distance) * (1 << doubling) as f32);
-    let mut places =
-        distances.flat_map(|distance| directions.map(|direction| point + direction * distance));
-    places.find(|place| inside(*place).is_none()).unwrap_or(point)
-}
-
-/// For a view that collides: goes from the clear point `from` toward the view's position as far as
-/// it can, and makes room there.
-pub(crate) fn keep_clear(view: &mut View, from: Vec3, scene: &dyn Scene) {
-    let Some(radius) = view.collision_radius else { return };
-    let from = leave_solids(from, scene);
-    let (direction, wanted) = (view.position - from).normalize_and_length();
-    let free = free_distance(from, view.position, radius + SKIN, scene);
-    if free < wanted {
-        view.position = from + direction * free;
-    }
-    make_room(view, scene);
-}
-
-/// Backs away from what is too near, and brings the near plane in if the gap is too narrow for it.
-pub(crate) fn make_room(view: &mut View, scene: &dyn Scene) {
-    let Some(radius) = view.collision_radius else { return };
-    let reach = view.lens.near_reach();
-    let radius = radius.max(reach) + SKIN / 4.0;
-    view.position = leave_solids(view.position, scene);
-    for _ in 0..8 {
-        let Some(near) = scene.nearest(view.position, radius) else { return };
-        // Going only half way to whatever is opposite ends in the middle of a narrow gap.
-        let needed = radius + SKIN / 4.0 - near.distance;
-        let room = scene.sweep(
-            view.position,
-            view.position + near.normal * 2.0 * needed,
-            near.distance * 0.99,
-        );
-        view.position += near.normal * room.map_or(needed, |room| room / 2.0);
-    }
-    if let Some(near) = scene.nearest(view.position, reach) {
-        view.lens.near *= (near.distance / reach * 0.95).clamp(1e-4, 1.0);
+        let mover = self.mover.get_or_insert_with(|| Mover::at(clear, &aims, scene));
+        mover.step(dt, &aims, scene);
+        mover.find_way(dt as f32, clear, &aims, scene);
+        view.position = mover.position();
+        fit_near_plane(view, scene);
     }
 }
 
 eyeline_math::saved! {
-    struct SavedCollisionArm("Boom") for CollisionArm {
+    struct SavedCollider("Boom") for Collider {
         shoulder: SavedSegment,
         arm: SavedSegment,
+        #[serde(default)]
+        avoider: Option<SavedAvoider>,
+        #[serde(default)]
+        mover: Option<SavedMover>,
     }
+}
 
-    struct SavedSegment("Link") for Segment {
-        shortened: Option<f32>,
-        blocked_for: f64,
+/// For a save from before its kind of camera could collide.
+impl Default for SavedCollider {
+    fn default() -> Self {
+        eyeline_math::saved::SavedAs::save(&Collider::default())
     }
 }

@@ -6,9 +6,10 @@ use eyeline_math::{
 };
 
 use crate::camera::accessors;
-use crate::collision::make_room;
+use crate::collision::room::make_room;
+use crate::collision::{Avoider, SavedAvoider, Task};
 use crate::kind::{CameraKind, Common, Link, PartSettings, Placement, Role};
-use crate::{BlendSettings, Camera, CameraMessage, Context, MessageError, View};
+use crate::{BlendSettings, Camera, CameraMessage, CollisionSettings, Context, MessageError, View};
 
 settings! {
     /// For a [`Director`].
@@ -73,6 +74,8 @@ pub struct Director {
     settings: DirectorSettings,
     /// Oldest first; each is blended over those before it.
     shots: Vec<Shot>,
+    /// Takes a blend round geometry, and outlasts it until it is back at the live camera's view.
+    avoider: Option<Avoider>,
     view: View,
 }
 
@@ -93,7 +96,12 @@ impl Director {
     /// It shows its first choice from the first update, with no blend.
     pub fn new(settings: DirectorSettings) -> Result<Self, SettingsError> {
         settings.validate()?;
-        Ok(Self { settings, shots: Vec::with_capacity(MOST_SHOTS), view: View::default() })
+        Ok(Self {
+            settings,
+            shots: Vec::with_capacity(MOST_SHOTS),
+            avoider: None,
+            view: View::default(),
+        })
     }
 
     accessors!(DirectorSettings);
@@ -167,9 +175,27 @@ impl Director {
         if let Some((first, rest)) = self.shots.split_first() {
             self.view = rest.iter().fold(first.view, |view, shot| shot.over(&view, &axes));
         }
-        if self.is_blending() {
-            make_room(&mut self.view, scene);
-        }
+        self.keep_clear(dt, scene);
+    }
+
+    fn keep_clear(&mut self, dt: f64, scene: &dyn Scene) {
+        let is_blending = self.is_blending();
+        // A camera that does not collide may be behind a wall, and then only a way through leads to it.
+        let all_collide = self.shots.iter().all(|shot| shot.view.collision_radius.is_some());
+        let goes_round = (is_blending && all_collide) || self.avoider.is_some();
+        let Some(arm) = self.view.arm_or_focus().filter(|_| goes_round) else {
+            self.avoider = None;
+            return if is_blending {
+                make_room(&mut self.view, scene)
+            };
+        };
+        let (settings, is_over) =
+            (CollisionSettings::like(&self.view), !(is_blending && all_collide));
+        let task = Task::new(&settings, &self.view, arm.anchor, scene).letting_go(is_over);
+        let avoider = self.avoider.get_or_insert_with(|| Avoider::at_view(&task));
+        avoider.step(dt, &task, &mut self.view);
+        self.view.note_what_hides(scene);
+        self.avoider.take_if(|avoider| is_over && avoider.is_idle());
     }
 
     fn begin_shot(&mut self, camera: usize, view: View, axes: &Axes) {
@@ -178,6 +204,9 @@ impl Director {
         let exception =
             self.settings.blends.iter().find(|((from, to), _)| Some((from, to)) == pair);
         let blend = exception.map_or(self.settings.blend, |(_, blend)| *blend);
+        if blend.seconds == 0.0 {
+            self.avoider = None;
+        }
         if self.shots.len() == MOST_SHOTS {
             let second = self.shots.remove(1);
             self.shots[0].view = second.over(&self.shots[0].view, axes);
@@ -204,6 +233,12 @@ impl Shot {
 impl Camera for Director {
     fn step(&mut self, dt: f64, context: &Context<'_>) -> View {
         if context.allows(dt) {
+            let is_warped = |shot: &Shot| {
+                shot.camera.and_then(|it| context.subjects.get(it)).is_some_and(|it| it.teleported)
+            };
+            if self.shots.iter().any(is_warped) {
+                self.avoider = None;
+            }
             self.advance(dt, |camera| context.subjects.get(camera)?.view, context.scene);
         }
         self.view
@@ -222,10 +257,8 @@ impl Camera for Director {
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
-        for Shot { view, .. } in &mut self.shots {
-            view.position += offset;
-            view.focus = view.focus.map(|focus| focus + offset);
-        }
+        self.shots.iter_mut().for_each(|shot| shot.view.shift_origin(offset));
+        self.avoider = None;
     }
 }
 
@@ -303,6 +336,8 @@ eyeline_math::saved! {
         settings: DirectorSettings,
         shots: Vec<SavedShot>,
         view: View,
+        #[serde(default)]
+        avoider: Option<SavedAvoider>,
     } then Director::rebuild_after_loading;
 
     struct SavedShot("Shot") for Shot {

@@ -7,9 +7,10 @@ use eyeline_math::{
 
 use crate::axis::{AxisRules, POLES, SavedAxis, SmoothedAxis};
 use crate::camera::accessors;
+use crate::collision::{Collider, SavedCollider};
 use crate::kind::{CameraKind, Common, PartSettings, Placement};
 use crate::view::{MountTurn, SavedMountTurn};
-use crate::{Camera, CameraMessage, Context, Lens, MessageError, View};
+use crate::{Camera, CameraMessage, CollisionSettings, Context, Lens, MessageError, View};
 
 settings! {
     /// For a [`FirstPerson`] camera.
@@ -37,6 +38,8 @@ settings! {
         lens: Lens = Lens::default(), with_lens;
         /// What it rides on a stage.
         parent: Option<String> = None, with_parent(name);
+        /// Slides along the scene's geometry, when it is given one by [`Camera::step`].
+        collision: Option<CollisionSettings> = None, with_collision;
     }
 }
 
@@ -72,6 +75,7 @@ pub struct FirstPerson {
     pitch: SmoothedAxis,
     roll: Angle,
     mount_turn: MountTurn,
+    collider: Collider,
     view: View,
 }
 
@@ -87,6 +91,7 @@ impl FirstPerson {
             pitch: SmoothedAxis::new(settings.pitch.to_degrees(), pitch),
             roll: settings.roll,
             mount_turn: MountTurn::default(),
+            collider: Collider::default(),
             view: View::default(),
             settings,
         };
@@ -253,7 +258,7 @@ impl FirstPerson {
         let angles = Orientation { roll: Angle::ZERO, ..self.angles() };
         let basis = self.axes.basis(angles);
         self.stride(dt, self.straight(basis.right, movement));
-        self.view.place(self.position.as_vec3(), angles, basis, None)
+        self.view.place(self.position.as_vec3(), angles, basis, None, None)
     }
 
     /// The direction of walking, for a frame in which it neither turns nor rolls.
@@ -282,7 +287,7 @@ impl FirstPerson {
             };
             self.stride(dt, direction);
         }
-        self.view.place(self.position.as_vec3(), self.angles(), basis, None);
+        self.view.place(self.position.as_vec3(), self.angles(), basis, None, None);
     }
 }
 
@@ -300,8 +305,24 @@ pub(crate) fn on_ground(movement: Vec2, heading: DVec2) -> Vec3 {
 impl Camera for FirstPerson {
     fn step(&mut self, dt: f64, context: &Context<'_>) -> View {
         if context.allows(dt) {
+            let from = self.position.as_vec3();
+            // Collision may have shortened the near plane.
+            self.view.lens = self.settings.lens;
             self.look_and_walk(dt, context.intent.or_idle());
             self.view.mount(context, &self.axes, &mut self.mount_turn);
+            match &self.settings.collision {
+                Some(collision) => {
+                    let short = self.collider.stop_at_walls(
+                        collision,
+                        from,
+                        Some(self.axes.up()),
+                        &mut self.view,
+                        context,
+                    );
+                    self.position -= short.as_dvec3();
+                }
+                None => self.collider.apply(dt, None, &mut self.view, context),
+            }
         }
         self.view
     }
@@ -372,5 +393,7 @@ eyeline_math::saved! {
         roll: Angle,
         winding as mount_turn: SavedMountTurn,
         view: View,
+        #[serde(default)]
+        collider: SavedCollider,
     } then FirstPerson::rebuild_after_loading;
 }

@@ -6,9 +6,10 @@ use eyeline_math::{
 };
 
 use crate::camera::{accessors, frame_time};
+use crate::collision::{Collider, SavedCollider};
 use crate::kind::{CameraKind, Common, PartSettings, Placement};
 use crate::view::{MountTurn, SavedMountTurn};
-use crate::{Camera, CameraMessage, Context, Lens, MessageError, View};
+use crate::{Camera, CameraMessage, CollisionSettings, Context, Lens, MessageError, View};
 
 settings! {
     /// For a [`FreeFlight`] camera.
@@ -32,6 +33,8 @@ settings! {
         lens: Lens = Lens::default(), with_lens;
         /// What it flies relative to on a stage.
         parent: Option<String> = None, with_parent(name);
+        /// Slides along the scene's geometry, when it is given one by [`Camera::step`].
+        collision: Option<CollisionSettings> = None, with_collision;
     }
 }
 
@@ -57,6 +60,7 @@ pub struct FreeFlight {
     velocity: Vec3,
     angles: Orientation,
     mount_turn: MountTurn,
+    collider: Collider,
     view: View,
 }
 
@@ -74,6 +78,7 @@ impl FreeFlight {
             velocity: Vec3::ZERO,
             angles,
             mount_turn: MountTurn::default(),
+            collider: Collider::default(),
             view,
         })
     }
@@ -118,7 +123,7 @@ impl Camera for FreeFlight {
         if !context.allows(dt) {
             return self.view;
         }
-        let intent = context.intent.or_idle();
+        let (intent, from) = (context.intent.or_idle(), self.position.as_vec3());
         let (look, rate) = (intent.look, intent.look_rate);
         self.rotation *= spin(DVec3::new(look.pitch.to_degrees(), look.yaw.to_degrees(), 0.0));
 
@@ -146,6 +151,15 @@ impl Camera for FreeFlight {
         let view = View::from_pose(pose, self.angles, &axes, self.settings.lens);
         self.angles = view.angles;
         self.view = view.mounted(context, &axes, &mut self.mount_turn);
+        match &self.settings.collision {
+            Some(collision) => {
+                let short =
+                    self.collider.stop_at_walls(collision, from, None, &mut self.view, context);
+                self.position -= short.as_dvec3();
+            }
+            None => self.collider.apply(dt, None, &mut self.view, context),
+        }
+
         self.view
     }
 
@@ -207,5 +221,7 @@ eyeline_math::saved! {
         angles: Orientation,
         winding as mount_turn: SavedMountTurn,
         view: View,
+        #[serde(default)]
+        collider: SavedCollider,
     }
 }

@@ -1,3 +1,4 @@
+use crate::corrections::Arm;
 use eyeline_math::saved::check_length;
 use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{
@@ -7,9 +8,10 @@ use eyeline_math::{
 use serde::{Deserialize, Serialize};
 
 use crate::camera::accessors;
+use crate::collision::{Collider, SavedCollider};
 use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
 use crate::view::{MountTurn, SavedMountTurn};
-use crate::{Camera, Context, FieldOfView, Lens, View};
+use crate::{Camera, CollisionSettings, Context, FieldOfView, Lens, View};
 
 settings! {
     /// For a [`Group`] camera.
@@ -39,6 +41,8 @@ settings! {
         lens: Lens = Lens::default(), with_lens;
         /// What it rides on a stage.
         parent: Option<String> = None, with_parent(name);
+        /// Keeps out of the scene's geometry, when it is given one by [`Camera::step`].
+        collision: Option<CollisionSettings> = None, with_collision;
     }
     checked by has_weight
 }
@@ -90,12 +94,16 @@ pub struct Group {
     origin: Vec3,
     /// Where the members are, and where they will be at the end of this step.
     members: Vec<(Vec3, Vec3)>,
+    /// The places in that list of the members that have been removed, and of those that have just come back.
+    absent: Vec<usize>,
+    returning: Vec<usize>,
     centre: Follower,
     angles: Orientation,
     /// The distance, field of view or height that fits, and how far the smoothed one is from it.
     size: f64,
     size_offset: f64,
     mount_turn: MountTurn,
+    collider: Collider,
     view: View,
 }
 
@@ -106,11 +114,14 @@ impl Group {
         let mut camera = Self {
             origin: Vec3::ZERO,
             members: vec![Default::default(); settings.members.len()],
+            absent: Vec::new(),
+            returning: Vec::new(),
             centre: Follower::default(),
             angles: Orientation::ZERO,
             size: 0.0,
             size_offset: 0.0,
             mount_turn: MountTurn::default(),
+            collider: Collider::default(),
             view: View::default(),
             settings,
         };
@@ -147,6 +158,20 @@ impl Group {
         self.view = self.advance(0.0, true, |index| positions.get(index).copied());
     }
 
+    /// Notes who is there, and returns whether to cut. One who comes back is no reason to, wherever that is.
+    fn call_roll(&mut self, dt: f64, context: &Context<'_>) -> bool {
+        let is_absent = |index: &usize| context.subjects.get(*index).is_some_and(|it| it.absent);
+        self.returning.extend(self.absent.iter().filter(|index| !is_absent(index)));
+        self.absent.clear();
+        self.absent.extend((0..self.members.len()).filter(is_absent));
+        let mut subjects = context.subjects.iter().chain(&context.mount).enumerate();
+        let is_cut = subjects.any(|(index, it)| it.teleported && !self.returning.contains(&index));
+        if dt > 0.0 {
+            self.returning.clear();
+        }
+        is_cut
+    }
+
     fn advance(
         &mut self,
         dt: f64,
@@ -158,20 +183,28 @@ impl Group {
         }
         let (settings, axes) = (&self.settings, Axes::new(self.settings.up));
         let stand = settings.position + self.origin;
+        // With nobody left it stays on where they last were.
+        let is_there = |index: usize| !self.absent.contains(&index);
+        let has_anyone = settings
+            .members
+            .iter()
+            .enumerate()
+            .any(|(index, it)| is_there(index) && it.weight > 1e-6);
+        let counts = |index: usize| is_there(index) || !has_anyone;
         // Which member decides the fit can change at any moment.
         let steps = if settings.half_life > 0.0 { sub_steps(dt, 240.0) } else { 1 };
         for step in 1..=steps {
             let (dt, left) = (dt / f64::from(steps), 1.0 - step as f32 / steps as f32);
             let members = || {
-                self.members
-                    .iter()
-                    .map(|(start, end)| *end + (*start - *end) * left)
+                let places = self.members.iter().map(|(start, end)| *end + (*start - *end) * left);
+                places
                     .zip(&settings.members)
+                    .enumerate()
+                    .filter(|(index, _)| counts(*index))
+                    .map(|(_, it)| it)
             };
-            let (first, total) = (
-                self.members[0].1,
-                settings.members.iter().map(|member| member.weight).sum::<f32>(),
-            );
+            let (first, total) =
+                (self.members[0].1, members().map(|(_, member)| member.weight).sum::<f32>());
             let centre = first
                 + members()
                     .map(|(at, member)| (at - first) * (member.weight / total))
@@ -204,6 +237,7 @@ impl Group {
         let size = limited(settings, self.size + self.size_offset);
         let mut view =
             View::new(stand, self.angles, &axes, settings.lens).with_focus(self.centre.goal());
+        view.arm = Some(Arm::straight(self.centre.position()));
         let mut distance = settings.distance_limits.0;
         match settings.fit {
             _ if settings.lens.is_orthographic() => {
@@ -257,9 +291,14 @@ fn limited(settings: &GroupSettings, size: f64) -> f64 {
 impl Camera for Group {
     fn step(&mut self, dt: f64, context: &Context<'_>) -> View {
         if context.allows(dt) {
-            let view =
-                self.advance(dt, context.teleported(), |index| context.local_position(index));
+            let is_cut = self.call_roll(dt, context);
+            let view = self.advance(dt, is_cut, |index| context.local_position(index));
             self.view = view.mounted(context, &Axes::new(self.settings.up), &mut self.mount_turn);
+            if is_cut {
+                self.collider.cut();
+            }
+            let context = &Context { subjects: &[], ..*context };
+            self.collider.apply(dt, self.settings.collision.as_ref(), &mut self.view, context);
         }
         self.view
     }
@@ -319,5 +358,11 @@ eyeline_math::saved! {
         size_offset: f64,
         winding as mount_turn: SavedMountTurn,
         view: View,
+        #[serde(default)]
+        collider: SavedCollider,
+        #[serde(default)]
+        absent: Vec<usize>,
+        #[serde(default)]
+        returning: Vec<usize>,
     } then Group::rebuild_after_loading;
 }

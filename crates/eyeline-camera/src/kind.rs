@@ -23,6 +23,9 @@ macro_rules! camera_kinds {
             free_flight::FreeFlight(FreeFlightSettings),
             shake::Shake(ShakeSettings),
             director::Director(DirectorSettings),
+            frame::Frame(FrameSettings),
+            confine::Confine(ConfineSettings),
+            collide::Collide(CollisionSettings),
         }
     };
 }
@@ -34,6 +37,9 @@ pub trait CameraKind: Camera + Sized {
 
     /// Whether the seed matters to it.
     const IS_RANDOM: bool = false;
+
+    /// Whether it only edits the shot of a `Composed` camera, and makes no view of its own.
+    const IS_STAGE: bool = false;
 
     /// Makes it with stand-in subjects. The stage's first instant shows it the real ones.
     fn start(settings: Self::Settings, seed: u64) -> Result<Self, SettingsError>;

@@ -14,10 +14,12 @@
 //! # Ok::<(), eyeline_math::SettingsError>(())
 //! ```
 
+mod aim;
 mod axis;
 mod blend;
 mod camera;
 mod collision;
+mod corrections;
 mod framing;
 #[doc(hidden)]
 #[macro_use]
@@ -25,19 +27,21 @@ pub mod kind;
 mod lens;
 mod message;
 mod spline;
+mod then;
 mod ticks;
 mod view;
 mod walker;
 
 pub use blend::{BlendSettings, Ease};
 pub use camera::{Camera, CameraChannel, Context, Subject};
-pub use collision::CollisionSettings;
+pub use collision::{AvoidSettings, CollisionSettings};
 pub use framing::FramingSettings;
 pub use lens::{ClipSpace, FieldOfView, Lens};
 pub use message::{CameraMessage, MessageError};
+pub use then::Then;
 pub use ticks::TickInterpolator;
 pub use view::{Ray, View};
-pub use walker::{Walker, WalkerSettings};
+pub use walker::{SolidSettings, Walker, WalkerSettings};
 
 // Each kind of camera is a module, declared and exported by its row of the table.
 macro_rules! export {

@@ -12,8 +12,8 @@ use self::pivot::{Pivot, SavedPivot};
 pub use self::settings::{LookAheadSettings, OrbitSettings, RecenterSettings};
 use crate::axis::{SavedAxis, SmoothedAxis};
 use crate::camera::accessors;
-use crate::collision::CollisionArm;
-use crate::collision::SavedCollisionArm;
+use crate::collision::{Collider, SavedCollider};
+use crate::corrections::Arm;
 use crate::kind::rounded_copy;
 use crate::kind::{CameraKind, Placement};
 use crate::view::{MountTurn, SavedMountTurn};
@@ -48,7 +48,7 @@ pub struct Orbit {
     swapped: bool,
     /// Seconds since the player last looked around.
     idle: f64,
-    collision_arm: CollisionArm,
+    collider: Collider,
     mount_turn: MountTurn,
     view: View,
 }
@@ -68,7 +68,7 @@ impl Orbit {
             shoulder: Follower::new(settings.shoulder.extend(0.0)),
             swapped: false,
             idle: 0.0,
-            collision_arm: CollisionArm::default(),
+            collider: Collider::default(),
             mount_turn: MountTurn::default(),
             view: View::default(),
             settings,
@@ -119,11 +119,12 @@ impl Orbit {
             return self.view;
         }
         let target = Some(target.into()).filter(|point| is_position(*point));
-        let (view, arm) = self.swing(dt, target.unwrap_or(self.pivot.target), intent.or_idle());
+        let view = self.swing(dt, target.unwrap_or(self.pivot.target), intent.or_idle());
         if self.settings.collision.is_none() {
             return view;
         }
-        self.collide(dt, arm, &scene);
+        let context = Context::new(&[]).with_intent(intent).with_scene(&scene);
+        self.collider.apply(dt, self.settings.collision.as_ref(), &mut self.view, &context);
         self.view
     }
 
@@ -247,9 +248,9 @@ impl Orbit {
         }
     }
 
-    /// Leaves the view in the mount's frame, and returns the arm's anchor and hinge in that frame.
+    /// Leaves the view in the mount's frame.
     #[inline(always)]
-    fn swing(&mut self, dt: f64, target: Vec3, intent: &Intent) -> (View, [Vec3; 2]) {
+    fn swing(&mut self, dt: f64, target: Vec3, intent: &Intent) -> View {
         if intent.look != Intent::default().look {
             self.idle = 0.0;
             self.yaw = self.yaw.nudged(intent.look.yaw.to_degrees(), self.settings.yaw_rules());
@@ -288,23 +289,18 @@ impl Orbit {
         if self.shoulder.position() != Vec3::ZERO {
             hinge += basis.to_world(self.shoulder.position());
         }
-        let mut position = anchor + (hinge + basis.back * self.radius);
-        if let Some((min, max)) = settings.bounds {
-            position = position.clamp(min + self.pivot.origin, max + self.pivot.origin);
-        }
+        let position = anchor + (hinge + basis.back * self.radius);
         // Collision may have shortened the near plane.
         let lens = self.lens(self.radius);
         self.view.lens = lens;
-        let view = self.view.place(position, angles, basis, Some(anchor));
-        // The same lens, but not read back from where it was just written; see `View::place`.
-        (View { lens, ..view }, [anchor, anchor + hinge])
-    }
-
-    #[inline]
-    fn collide(&mut self, dt: f64, [anchor, hinge]: [Vec3; 2], scene: &dyn Scene) {
-        if let Some(collision) = &self.settings.collision {
-            self.collision_arm.resolve(dt, collision, anchor, hinge, &mut self.view, scene);
+        let arm = Arm { anchor, hinge: anchor + hinge };
+        let view = self.view.place(position, angles, basis, Some(anchor), Some(arm));
+        if let Some((min, max)) = settings.bounds {
+            self.view.confine(min + self.pivot.origin, max + self.pivot.origin);
+            return self.view;
         }
+        // The same lens, but not read back from where it was just written; see `View::place`.
+        View { lens, ..view }
     }
 }
 
@@ -316,11 +312,10 @@ impl Camera for Orbit {
         let target = context.local_position(0).unwrap_or(self.pivot.target);
         if context.teleported() {
             self.pivot.target = target;
-            self.collision_arm.cut();
         }
-        let (_, arm) = self.swing(dt, target, context.intent.or_idle());
+        self.swing(dt, target, context.intent.or_idle());
         self.view.mount(context, &self.axes, &mut self.mount_turn);
-        self.collide(dt, arm.map(|point| context.to_world(point)), context.scene);
+        self.collider.apply(dt, self.settings.collision.as_ref(), &mut self.view, context);
         self.view
     }
 
@@ -387,7 +382,7 @@ eyeline_math::saved! {
         shoulder: Follower,
         swapped: bool,
         idle: f64,
-        boom as collision_arm: SavedCollisionArm,
+        boom as collider: SavedCollider,
         winding as mount_turn: SavedMountTurn,
         view: View,
     } then Orbit::rebuild_after_loading;

@@ -3,11 +3,12 @@ use eyeline_math::{Axes, Decay, Orientation, SettingsError, Up, Validate, Vec3, 
 use serde::{Deserialize, Serialize};
 
 use crate::camera::{accessors, frame_time};
+use crate::collision::{Collider, SavedCollider};
 use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
 use crate::spline::SavedSpline;
 use crate::spline::Spline;
 use crate::view::{MountTurn, SavedMountTurn};
-use crate::{Camera, Context, Lens, Subject, View};
+use crate::{Camera, CollisionSettings, Context, Lens, Subject, View};
 
 settings! {
     /// For a [`Rail`] camera.
@@ -27,6 +28,8 @@ settings! {
         lens: Lens = Lens::default(), with_lens;
         /// What the rail is fixed to on a stage.
         parent: Option<String> = None, with_parent(name);
+        /// Keeps out of the scene's geometry, when it is given one by [`Camera::step`].
+        collision: Option<CollisionSettings> = None, with_collision;
     }
     checked by points_make_a_curve
 }
@@ -94,8 +97,13 @@ pub struct Rail {
     offset: f64,
     angles: Orientation,
     mount_turn: MountTurn,
+    collider: Collider,
     view: View,
 }
+
+/// Metres by which one step may misplace the camera, and a limit on the work of keeping to that.
+const TOLERANCE: f64 = 2e-5;
+const MOST_HALVINGS: u32 = 16;
 
 impl Rail {
     /// At the start of the rail, or nearest to `target`.
@@ -109,6 +117,7 @@ impl Rail {
             offset: 0.0,
             angles: Orientation::ZERO,
             mount_turn: MountTurn::default(),
+            collider: Collider::default(),
             view: View::default(),
             settings,
         };
@@ -137,6 +146,31 @@ impl Rail {
         self.spline.length()
     }
 
+    /// Follows a target that moves steadily along `path`, at whose end the nearest place is `goal`.
+    ///
+    /// That place speeds up on a bend, and leaps where another stretch of rail becomes the nearer. So
+    /// the step is halved until the place moves steadily within each part.
+    fn follow(&mut self, half_life: f64, dt: f64, path: (Vec3, Vec3), goal: f64, halvings: u32) {
+        let (decay, step) = (Decay::new(half_life, dt), self.way_to(goal));
+        if half_life > 0.0 && dt > 0.0 && path.0 != path.1 && halvings > 0 {
+            let middle = path.0.midpoint(path.1);
+            let half_way = self.spline.nearest(middle - self.origin);
+            if (self.way_to(half_way) - step / 2.0).abs() * (1.0 - decay.keep) > TOLERANCE {
+                self.follow(half_life, dt / 2.0, (path.0, middle), half_way, halvings - 1);
+                return self.follow(half_life, dt / 2.0, (middle, path.1), goal, halvings - 1);
+            }
+        }
+        (self.offset, self.goal) = (decay.offset(self.offset, step), goal);
+    }
+
+    fn way_to(&self, goal: f64) -> f64 {
+        if self.settings.closed {
+            libm::remainder(goal - self.goal, self.length())
+        } else {
+            goal - self.goal
+        }
+    }
+
     fn on_rail(&self, distance: f64) -> f64 {
         if self.settings.closed {
             distance.rem_euclid(self.length())
@@ -151,20 +185,18 @@ impl Camera for Rail {
         if !context.allows(dt) {
             return self.view;
         }
+        let before = self.target;
         self.target =
             context.local_position(0).or(self.target).filter(|_| !context.subjects.is_empty());
         match (self.settings.travel, self.target) {
             (Travel::Speed(speed), _) => self.goal = self.on_rail(self.goal + speed * dt),
             (Travel::Nearest { half_life }, Some(target)) => {
                 let goal = self.spline.nearest(target - self.origin);
-                let step = if self.settings.closed {
-                    libm::remainder(goal - self.goal, self.length())
-                } else {
-                    goal - self.goal
-                };
-                self.offset = Decay::new(half_life, dt)
-                    .offset(self.offset, if context.teleported() { 0.0 } else { step });
-                self.goal = goal;
+                if context.teleported() {
+                    self.goal = goal;
+                }
+                let from = before.filter(|_| !context.teleported()).unwrap_or(target);
+                self.follow(half_life, dt, (from, target), goal, MOST_HALVINGS);
             }
             (Travel::Nearest { .. }, None) => {}
         }
@@ -176,6 +208,8 @@ impl Camera for Rail {
         let view =
             View { focus: self.target, ..View::new(point, self.angles, &axes, self.settings.lens) };
         self.view = view.mounted(context, &axes, &mut self.mount_turn);
+        self.collider.apply(dt, self.settings.collision.as_ref(), &mut self.view, context);
+
         self.view
     }
 
@@ -234,5 +268,7 @@ eyeline_math::saved! {
         angles: Orientation,
         winding as mount_turn: SavedMountTurn,
         view: View,
+        #[serde(default)]
+        collider: SavedCollider,
     } then Rail::rebuild_after_loading;
 }

@@ -6,7 +6,7 @@ use eyeline_math::{
 };
 
 use crate::camera::{accessors, frame_time};
-use crate::collision::keep_clear;
+use crate::collision::room::keep_clear;
 use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
 use crate::{Camera, CameraMessage, Context, MessageError, Subject, View};
 
@@ -14,7 +14,7 @@ settings! {
     /// For a [`Shake`].
     #[serde(rename = "Shake")]
     pub struct ShakeSettings {
-        /// On a stage, the camera whose view is shaken.
+        /// On a stage, the camera whose view is shaken. Within a `Composed` camera, leave it out.
         camera: Option<String> = None, with_camera(name);
         /// The furthest that hand-held noise moves the view along each axis.
         noise_metres: f32 = 0.0, with_noise_metres(f32) [non_negative];
@@ -126,8 +126,11 @@ impl Camera for Shake {
     }
 
     fn step(&mut self, dt: f64, context: &Context<'_>) -> View {
-        let source =
-            context.subjects.first().filter(|source| source.pose.is_valid() && context.allows(dt));
+        let source = context
+            .shot
+            .as_ref()
+            .or(context.subjects.first())
+            .filter(|source| source.pose.is_valid() && context.allows(dt));
         let Some(steady) = source.and_then(|source| source.view) else { return self.view };
         let settings = &self.settings;
         self.phase += settings.noise_frequency * dt;
@@ -155,6 +158,7 @@ impl Camera for Shake {
             self.view.basis = turn.basis().map(|axis| steady.basis.to_world(axis));
             self.view.angles = Axes::new(settings.up).angles(self.view.basis, steady.angles);
         }
+        self.view.confine_as(&steady);
         keep_clear(&mut self.view, steady.position, context.scene);
         self.view
     }

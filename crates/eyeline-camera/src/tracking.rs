@@ -1,15 +1,18 @@
 use eyeline_math::glam::DVec2;
+use eyeline_math::saved::{SavedAs, Version, restore_field};
 use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{
-    Angle, Axes, Follower, Orientation, Pose, SettingsError, Spring, Up, Validate, Vec2, Vec3,
-    is_position, is_time_step, settings, sub_steps,
+    Axes, Follower, Orientation, Pose, SettingsError, Up, Validate, Vec3, is_position,
+    is_time_step, settings,
 };
+use serde::{Deserialize, Serialize};
 
+use crate::aim::{Aim, AimRules};
 use crate::camera::{accessors, frame_time};
-use crate::framing::{aim_off_centre, screen_position};
 use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
 
-use crate::{Camera, Context, FramingSettings, Lens, Subject, View};
+use crate::collision::{Collider, SavedCollider};
+use crate::{Camera, CollisionSettings, Context, FramingSettings, Lens, Subject, View};
 
 settings! {
     /// For a [`Tracking`] camera.
@@ -35,6 +38,8 @@ settings! {
         lens: Lens = Lens::default(), with_lens;
         /// Its mount on a stage.
         parent: Option<String> = None, with_parent(name);
+        /// Keeps out of the scene's geometry, when it is given one by [`Camera::step`].
+        collision: Option<CollisionSettings> = None, with_collision;
     }
     checked by framing_has_perspective
 }
@@ -42,6 +47,14 @@ settings! {
 fn framing_has_perspective(settings: &TrackingSettings) -> Checked {
     let usable = settings.framing.is_none() || !settings.lens.is_orthographic();
     field("framing", require(usable, || "needs a perspective lens".into()))
+}
+
+impl TrackingSettings {
+    #[inline(always)]
+    fn aim_rules(&self) -> AimRules<'_> {
+        let Self { half_life, damping, max_speed, ref framing, ref lens, .. } = *self;
+        AimRules { half_life, damping, max_speed, framing: framing.as_ref(), lens }
+    }
 }
 
 /// A camera that films something moving independently of it, as a helicopter films a car.
@@ -64,12 +77,8 @@ pub struct Tracking {
     origin: Vec3,
     eye: Follower,
     subject: Vec3,
-    /// The vector from the eye to the subject with +Y up, and the aim that would centre the subject.
-    sight: Vec3,
-    centred: Orientation,
-    /// Yaw and pitch in degrees, and their rates.
-    aim: DVec2,
-    velocity: DVec2,
+    aim: Aim,
+    collider: Collider,
     view: View,
 }
 
@@ -85,15 +94,13 @@ impl Tracking {
             origin: Vec3::ZERO,
             eye: Follower::new(settings.position),
             subject: settings.position,
-            sight: Vec3::ZERO,
-            centred: Orientation::ZERO,
-            aim: DVec2::ZERO,
-            velocity: DVec2::ZERO,
+            aim: Aim::new(&settings.aim_rules(), Orientation::ZERO),
+            collider: Collider::default(),
             view: View::default(),
             settings,
         };
         camera.view.lens = camera.settings.lens;
-        camera.aim = camera.goal(camera.home());
+
         camera.teleport(subject);
         Ok(camera)
     }
@@ -134,125 +141,6 @@ impl Tracking {
         self.step(0.0, &Context::new(&[Subject::teleported_to(subject.into())]));
     }
 
-    fn home(&self) -> Vec2 {
-        self.settings.framing.as_ref().map_or(Vec2::ZERO, |framing| framing.screen)
-    }
-
-    #[inline]
-    fn angles(&self) -> Orientation {
-        Orientation::degrees(self.aim.x, self.aim.y, 0.0)
-    }
-
-    /// The aim that puts the subject at a screen position.
-    #[inline(always)]
-    fn goal(&self, screen: Vec2) -> DVec2 {
-        let goal = match self.settings.framing {
-            Some(_) => aim_off_centre(self.centred, screen, self.settings.lens.half_size_at(1.0)),
-            None => self.centred,
-        };
-        DVec2::new(goal.yaw.to_degrees(), goal.pitch.to_degrees())
-    }
-
-    /// The point of a zone nearest to the subject, and along which axes the subject is outside it.
-    fn zone_edge(&self, zone: Vec2) -> (Vec2, DVec2) {
-        let screen =
-            screen_position(self.angles(), self.sight, self.settings.lens.half_size_at(1.0));
-        let edge = screen.clamp(self.home() - zone, self.home() + zone);
-        let outside = |axis: usize| f64::from(edge[axis] != screen[axis] || zone[axis] == 0.0);
-        (edge, DVec2::new(outside(0), outside(1)))
-    }
-
-    #[inline(always)]
-    fn look_along(&mut self, sight: Vec3) {
-        self.sight = sight;
-        self.centred = self.centred.facing(sight);
-    }
-
-    fn keep_in_zone(&mut self, zone: Vec2) {
-        let (edge, outside) = self.zone_edge(zone);
-        if outside != DVec2::ZERO {
-            self.aim = self.goal(edge);
-        }
-    }
-
-    /// One step short enough for the goal to move in a straight line.
-    #[inline(never)]
-    fn swing(&mut self, dt: f64, sight: Vec3) {
-        let TrackingSettings { half_life, damping, max_speed, .. } = self.settings;
-        let zones =
-            self.settings.framing.as_ref().map(|framing| (framing.dead_zone, framing.soft_zone));
-        let before = self.aim;
-        self.centred.yaw = self.centred.yaw.nearest_to(Angle::degrees(self.aim.x));
-        if half_life == 0.0 {
-            self.look_along(sight);
-            match zones {
-                Some((dead_zone, _)) => self.keep_in_zone(dead_zone),
-                None => self.aim = self.goal(Vec2::ZERO),
-            }
-        } else if dt > 0.0 {
-            let (edge, pulled) =
-                zones.map_or((Vec2::ZERO, DVec2::ONE), |(dead_zone, _)| self.zone_edge(dead_zone));
-            let start = self.goal(edge);
-            self.look_along(sight);
-            let (offset, step) = ((self.aim - start) * pulled, (self.goal(edge) - start) * pulled);
-            let spring = Spring::new(half_life, damping, dt);
-            let (new_offset, velocity) = spring.step_pair(offset, self.velocity, step);
-            (self.aim, self.velocity) = (self.aim + step + new_offset - offset, velocity);
-        } else {
-            self.look_along(sight);
-        }
-        if let Some(speed) = max_speed {
-            self.aim = before + (self.aim - before).clamp_length_max(speed * dt);
-            self.velocity = self.velocity.clamp_length_max(speed);
-        }
-        if let Some((_, Some(soft_zone))) = zones {
-            self.keep_in_zone(soft_zone);
-        }
-        self.aim.y = self.aim.y.clamp(-90.0, 90.0);
-    }
-
-    /// Whether the turn to `sight` is too curved or too conditional for one closed-form step.
-    #[inline(always)]
-    fn needs_sub_steps(&self, sight: Vec3) -> bool {
-        let settings = &self.settings;
-        // The two lines of sight are more than about half a degree apart.
-        let along = self.sight.dot(sight);
-        let swept =
-            along * along.abs() < 0.9999 * self.sight.length_squared() * sight.length_squared();
-        settings.max_speed.is_some()
-            || settings.framing.is_some()
-            || (settings.half_life > 0.0 && swept)
-    }
-
-    /// [`swing`](Self::swing) with inertia and no zone or speed limit.
-    #[inline(always)]
-    fn swing_freely(&mut self, dt: f64, sight: Vec3) {
-        let centre = |aim: Orientation| DVec2::new(aim.yaw.to_degrees(), aim.pitch.to_degrees());
-        self.centred.yaw = self.centred.yaw.nearest_to(Angle::degrees(self.aim.x));
-        let start = centre(self.centred);
-        self.look_along(sight);
-        let (end, spring) =
-            (centre(self.centred), Spring::new(self.settings.half_life, self.settings.damping, dt));
-        let (offset, velocity) = spring.step_pair(self.aim - start, self.velocity, end - start);
-        (self.aim, self.velocity) = (end + offset, velocity);
-        if self.aim.y.abs() > 90.0 {
-            self.aim.y = 90.0_f64.copysign(self.aim.y);
-        }
-    }
-
-    #[inline(never)]
-    fn swing_in_small_steps(&mut self, dt: f64, sight: Vec3) {
-        let (steps, start) = (sub_steps(dt, 960.0), self.sight);
-        for step in 1..=steps {
-            let along = if step == steps {
-                sight
-            } else {
-                start + (sight - start) * (step as f32 / steps as f32)
-            };
-            self.swing(dt / f64::from(steps), along);
-        }
-    }
-
     #[inline(always)]
     fn film(&mut self, dt: f64, stand: Vec3, subject: Vec3) -> View {
         let is_settled = stand == self.eye.goal() && self.settings.mount_half_life == 0.0;
@@ -262,16 +150,10 @@ impl Tracking {
             self.eye.update(dt, stand, self.settings.mount_half_life)
         };
         let sight = self.axes.to_local(subject - eye);
-        if self.needs_sub_steps(sight) {
-            self.swing_in_small_steps(dt, sight);
-        } else if self.settings.half_life > 0.0 && dt > 0.0 {
-            self.swing_freely(dt, sight);
-        } else {
-            self.swing(dt, sight);
-        }
+        self.aim.follow(&self.settings.aim_rules(), dt, sight);
         self.subject = subject;
-        let angles = self.angles();
-        self.view.place(eye, angles, self.axes.basis(angles), Some(subject))
+        let angles = self.aim.angles();
+        self.view.place(eye, angles, self.axes.basis(angles), Some(subject), None)
     }
 }
 
@@ -284,11 +166,16 @@ impl Camera for Tracking {
         let subject = context.position(0).unwrap_or(self.subject);
         if context.teleported() {
             self.eye.teleport(stand);
-            let offset = self.aim - self.goal(self.home());
-            self.look_along(self.axes.to_local(subject - self.eye.position()));
-            self.aim = self.goal(self.home()) + offset;
+            self.aim.teleport(
+                &self.settings.aim_rules(),
+                self.axes.to_local(subject - self.eye.position()),
+            );
         }
-        self.film(dt, stand, subject)
+        // Collision may have shortened the near plane.
+        self.view.lens = self.settings.lens;
+        self.film(dt, stand, subject);
+        self.collider.apply(dt, self.settings.collision.as_ref(), &mut self.view, context);
+        self.view
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
@@ -329,24 +216,76 @@ impl CameraKind for Tracking {
     }
 }
 
-impl Tracking {
-    fn rebuild_after_loading(&mut self) -> Checked {
-        self.axes = Axes::new(self.settings.up);
-        Ok(())
-    }
+/// Saves have the fields of the aim among the camera's own.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Tracking")]
+struct SavedTracking {
+    settings: TrackingSettings,
+    axes: Axes,
+    origin: Vec3,
+    eye: Follower,
+    subject: Vec3,
+    sight: Vec3,
+    centred: Orientation,
+    aim: DVec2,
+    velocity: DVec2,
+    view: View,
+    #[serde(default)]
+    collider: SavedCollider,
+    #[serde(default, skip_serializing)]
+    #[allow(dead_code, reason = "reading it is what checks it")]
+    version: Version,
 }
 
-eyeline_math::saved! {
-    stored struct SavedTracking("Tracking") for Tracking {
-        settings: TrackingSettings,
-        axes: Axes,
-        origin: Vec3,
-        eye: Follower,
-        subject: Vec3,
-        sight: Vec3,
-        centred: Orientation,
-        aim: DVec2,
-        velocity: DVec2,
-        view: View,
-    } then Tracking::rebuild_after_loading;
+eyeline_math::saved!(@serde SavedTracking for Tracking);
+
+impl SavedAs<SavedTracking> for Tracking {
+    #[inline]
+    fn save(&self) -> SavedTracking {
+        let Self {
+            axes,
+            origin,
+            eye,
+            subject,
+            aim: Aim { sight, centred, aim, velocity },
+            view,
+            ..
+        } = *self;
+        let (settings, collider, version) = (self.settings.clone(), self.collider.save(), Version);
+        SavedTracking {
+            settings,
+            axes,
+            origin,
+            eye,
+            subject,
+            sight,
+            centred,
+            aim,
+            velocity,
+            view,
+            collider,
+            version,
+        }
+    }
+
+    #[inline]
+    fn restore(saved: SavedTracking) -> Result<Self, SettingsError> {
+        let settings: TrackingSettings = restore_field("settings", saved.settings)?;
+        restore_field::<_, Axes>("axes", saved.axes)?;
+        Ok(Self {
+            axes: Axes::new(settings.up),
+            settings,
+            origin: restore_field("origin", saved.origin)?,
+            eye: saved.eye,
+            subject: restore_field("subject", saved.subject)?,
+            aim: Aim {
+                sight: restore_field("sight", saved.sight)?,
+                centred: restore_field("centred", saved.centred)?,
+                aim: restore_field("aim", saved.aim)?,
+                velocity: restore_field("velocity", saved.velocity)?,
+            },
+            collider: restore_field("collider", saved.collider)?,
+            view: restore_field("view", saved.view)?,
+        })
+    }
 }

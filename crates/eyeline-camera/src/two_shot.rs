@@ -1,12 +1,14 @@
+use crate::corrections::Arm;
 use eyeline_math::settings::Checked;
 use eyeline_math::{
     Angle, Axes, Follower, Orientation, SettingsError, Up, Validate, Vec3, settings,
 };
 
 use crate::camera::{accessors, frame_time};
+use crate::collision::{Collider, SavedCollider};
 use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
 use crate::view::SavedMountTurn;
-use crate::{Camera, Context, Lens, Subject, View};
+use crate::{Camera, CollisionSettings, Context, Lens, Subject, View};
 
 settings! {
     /// For a [`TwoShot`].
@@ -32,6 +34,8 @@ settings! {
         lens: Lens = Lens::default(), with_lens;
         /// On a stage, what the two ride together; smoothing happens in its frame.
         parent: Option<String> = None, with_parent(name);
+        /// Keeps out of the scene's geometry, when it is given one by [`Camera::step`].
+        collision: Option<CollisionSettings> = None, with_collision;
     }
 }
 
@@ -52,6 +56,7 @@ pub struct TwoShot {
     heads: [Follower; 2],
     line: Orientation,
     mount_turn: crate::view::MountTurn,
+    collider: Collider,
     view: View,
 }
 
@@ -64,8 +69,14 @@ impl TwoShot {
     ) -> Result<Self, SettingsError> {
         settings.validate()?;
         let (heads, mount_turn) = Default::default();
-        let mut camera =
-            Self { settings, heads, line: Orientation::ZERO, mount_turn, view: View::default() };
+        let mut camera = Self {
+            settings,
+            heads,
+            line: Orientation::ZERO,
+            mount_turn,
+            collider: Collider::default(),
+            view: View::default(),
+        };
         camera.teleport(near, far);
         Ok(camera)
     }
@@ -110,7 +121,10 @@ impl Camera for TwoShot {
             self.line.facing(-offset).lerp(self.line.facing(apart - offset), settings.favor);
         let view = View::new(near + axes.to_world(offset), angles, &axes, settings.lens)
             .with_focus(self.heads[1].goal());
+        let view = View { arm: Some(Arm::straight(near)), ..view };
         self.view = view.mounted(context, &axes, &mut self.mount_turn);
+        self.collider.apply(dt, self.settings.collision.as_ref(), &mut self.view, context);
+
         self.view
     }
 }
@@ -150,5 +164,7 @@ eyeline_math::saved! {
         line: Orientation,
         winding as mount_turn: SavedMountTurn,
         view: View,
+        #[serde(default)]
+        collider: SavedCollider,
     }
 }

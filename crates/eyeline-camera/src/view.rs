@@ -1,8 +1,9 @@
 use eyeline_math::saved::check;
 use eyeline_math::settings::field;
-use eyeline_math::{Axes, Basis, Mat4, Orientation, Pose, Vec2, Vec3, quat};
+use eyeline_math::{Axes, Basis, Mat4, Orientation, Pose, Solid, Vec2, Vec3, quat};
 use serde::{Deserialize, Serialize};
 
+use crate::corrections::{Arm, Cleared};
 use crate::{Context, Lens};
 
 /// Where a camera is and what it sees. Screen positions run from -1 to 1, rightward and upward.
@@ -33,6 +34,14 @@ pub struct View {
     pub focus: Option<Vec3>,
     /// How far it keeps from geometry, if it collides. Blends and shake then do so too.
     pub collision_radius: Option<f32>,
+    /// What it hangs from, where that is more than its focus.
+    #[serde(default)]
+    pub(crate) arm: Option<Arm>,
+    /// A box that it stays in.
+    #[serde(default)]
+    pub(crate) confines: Option<Solid>,
+    #[serde(default)]
+    pub(crate) cleared: Option<Cleared>,
 }
 
 /// A half-line in the world.
@@ -62,6 +71,9 @@ impl View {
             lens,
             focus: None,
             collision_radius: None,
+            arm: None,
+            confines: None,
+            cleared: None,
         }
     }
 
@@ -76,6 +88,9 @@ impl View {
             lens,
             focus: None,
             collision_radius: None,
+            arm: None,
+            confines: None,
+            cleared: None,
         }
     }
 
@@ -133,11 +148,23 @@ impl View {
         angles: Orientation,
         basis: Basis,
         focus: Option<Vec3>,
+        arm: Option<Arm>,
     ) -> Self {
         let (lens, collision_radius) = (self.lens, None);
         (self.position, self.angles, self.basis) = (position, angles, basis);
         (self.focus, self.collision_radius) = (focus, collision_radius);
-        Self { position, angles, basis, lens, focus, collision_radius }
+        (self.arm, self.confines, self.cleared) = (arm, None, None);
+        Self {
+            position,
+            angles,
+            basis,
+            lens,
+            focus,
+            collision_radius,
+            arm,
+            confines: None,
+            cleared: None,
+        }
     }
 
     /// Converts a view made in the mount's frame to the world.
@@ -165,7 +192,17 @@ impl View {
             .angles(basis, Orientation { yaw: self.angles.yaw + mount_turn.0.yaw, ..mount_turn.0 });
         mount_turn.0 = Orientation { yaw: angles.yaw - self.angles.yaw, ..angles };
         let focus = self.focus.map(|focus| mount.to_world(focus));
-        Self { position: mount.to_world(self.position), angles, basis, focus, ..self }
+        let arm = self.arm.map(|arm| arm.map(|point| mount.to_world(point)));
+        let confines = self.confines.map(|confines| confines.carried_by(mount));
+        Self {
+            position: mount.to_world(self.position),
+            angles,
+            basis,
+            focus,
+            arm,
+            confines,
+            ..self
+        }
     }
 }
 
@@ -183,7 +220,8 @@ eyeline_math::saved! {
             check("basis", view.basis)?;
             field("lens", view.lens.check_numbers())?;
             check("focus", view.focus)?;
-            check("collision_radius", view.collision_radius)
+            check("collision_radius", view.collision_radius)?;
+            view.check_corrections()
         };
     }
 }

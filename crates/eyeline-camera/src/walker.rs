@@ -1,9 +1,13 @@
+mod solid;
+
 use eyeline_math::glam::DVec3;
 use eyeline_math::{
-    Angle, Axes, Decay, Intent, Orientation, Pose, SettingsError, Up, Validate, Vec2, Vec3,
+    Angle, Axes, Decay, Intent, Orientation, Pose, Scene, SettingsError, Up, Validate, Vec2, Vec3,
     is_position, is_time_step, quat, settings,
 };
 
+pub use self::solid::SolidSettings;
+use self::solid::{Body, Gait, SavedGait};
 use crate::first_person::on_ground;
 use crate::kind::{Common, Link, PartSettings, Role};
 
@@ -23,6 +27,8 @@ settings! {
         up: Up = Up::Y, with_up;
         /// What it rides on a stage.
         parent: Option<String> = None, with_parent(name);
+        /// Gives it a body that walls stop and floors carry. With no floor, it falls.
+        solid: Option<SolidSettings> = None, with_solid;
     }
 }
 
@@ -44,13 +50,19 @@ pub struct Walker {
     settings: WalkerSettings,
     position: DVec3,
     facing: Angle,
+    gait: Gait,
 }
 
 impl Walker {
     /// Standing at its starting position and facing yaw 0.
     pub fn new(settings: WalkerSettings) -> Result<Self, SettingsError> {
         settings.validate()?;
-        Ok(Self { position: settings.position.into(), facing: Angle::ZERO, settings })
+        Ok(Self {
+            position: settings.position.into(),
+            facing: Angle::ZERO,
+            gait: Gait::default(),
+            settings,
+        })
     }
 
     /// The settings in use.
@@ -65,11 +77,42 @@ impl Walker {
         if settings.position != self.settings.position {
             self.teleport(settings.position);
         }
+        if settings.solid.is_none() {
+            self.gait = Gait::default();
+        }
         self.settings = settings;
         Ok(())
     }
 
-    /// Walks for `dt` seconds while the camera turns steadily from `yaw` by `turn`.
+    /// As [`update`](Self::update), but a [`solid`](WalkerSettings::solid) walker meets `scene`. Its own
+    /// positions are in the frame of `ground`, which is [`Pose::IDENTITY`] unless it rides something.
+    pub fn update_in(
+        &mut self,
+        dt: f64,
+        intent: Intent,
+        (yaw, turn): (Angle, Angle),
+        ground: Pose,
+        scene: &(impl Scene + ?Sized),
+    ) -> Pose {
+        let Some(settings) = self.settings.solid.filter(|_| is_time_step(dt) && ground.is_valid())
+        else {
+            return self.update(dt, intent, yaw, turn);
+        };
+        let up = Axes::new(self.settings.up).up();
+        let climb_speed = (2.0 * self.settings.speed).max(2.0);
+        let (body, mut done) = (Body { settings, scene: &scene, ground, up, climb_speed }, 0.0);
+        while done < dt {
+            let (before, piece) = (self.position, self.gait.next_piece(dt - done, dt));
+            self.update(piece, intent, yaw + turn * (done / dt), turn * (piece / dt));
+            let stride = (self.position - before).as_vec3();
+            // Only what the scene changed is added, so that free walking keeps all its digits.
+            self.position += self.gait.correct(piece, before.as_vec3(), stride, &body).as_dvec3();
+            done = if piece < dt - done { done + piece } else { dt };
+        }
+        self.pose()
+    }
+
+    /// Walks through open space for `dt` seconds, while the camera turns steadily from `yaw` by `turn`.
     pub fn update(&mut self, dt: f64, intent: Intent, yaw: Angle, turn: Angle) -> Pose {
         let movement = intent.or_idle().movement.clamp_length_max(1.0);
         if is_time_step(dt) && movement != Vec2::ZERO && (yaw, turn).validate().is_ok() {
@@ -94,9 +137,17 @@ impl Walker {
 
     /// Puts it somewhere else.
     pub fn teleport(&mut self, position: impl Into<Vec3>) {
+        self.gait = Gait::default();
         self.position = Some(position.into())
             .filter(|point| is_position(*point))
             .map_or(self.position, DVec3::from);
+    }
+
+    /// Moves it by `offset`, because the whole world has moved.
+    pub fn shift_origin(&mut self, offset: Vec3) {
+        let gait = self.gait;
+        self.teleport(self.pose().position + offset);
+        self.gait = gait;
     }
 
     /// Where it is, and its turn about the up axis.
@@ -130,5 +181,7 @@ eyeline_math::saved! {
         settings: WalkerSettings,
         position: DVec3,
         facing: Angle,
+        #[serde(default)]
+        gait: SavedGait,
     }
 }

@@ -129,6 +129,19 @@ impl Axes {
         })
     }
 
+    /// Those in which `basis` has these `angles`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn of(basis: Basis, angles: Orientation) -> Self {
+        let own = angles.basis();
+        // Rounding must not tilt a world whose up is along an axis.
+        let snap = |part: f32| {
+            [0.0, 1.0, -1.0].into_iter().find(|it| (part - it).abs() < 1e-5).unwrap_or(part)
+        };
+        let world = Basis::IDENTITY.map(|axis| basis.to_world(own.to_local(axis)).map(snap));
+        Self((world != Basis::IDENTITY).then_some(world))
+    }
+
     /// The world's up direction.
     #[must_use]
     #[inline]

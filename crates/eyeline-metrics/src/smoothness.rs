@@ -15,16 +15,24 @@ pub fn spectral_arc_length(speeds: &[f64], rate: f64) -> Option<f64> {
     }
     // Padded sixteenfold. Only the lowest bins are needed, so each is summed directly.
     let padded = (speeds.len().next_power_of_two() * 16) as f64;
-    let magnitude = |bin: usize| {
-        let (sin, cos) = libm::sincos(TAU * bin as f64 / padded);
-        speeds
-            .iter()
-            .fold(DVec2::ZERO, |sum, speed| sum.rotate(DVec2::new(cos, sin)) + DVec2::X * speed)
-            .length()
-            / peak
+    // Four at a time, since each step of one sum has to wait for the step before.
+    let magnitudes = |first: usize| {
+        let turns = [0, 1, 2, 3].map(|bin| libm::sincos(TAU * (first + bin) as f64 / padded));
+        let [a, b, c, d] = turns.map(|(sin, cos)| DVec2::new(cos, sin));
+        let mut sums = [DVec2::ZERO; 4];
+        for speed in speeds {
+            let own = DVec2::X * speed;
+            sums = [
+                sums[0].rotate(a) + own,
+                sums[1].rotate(b) + own,
+                sums[2].rotate(c) + own,
+                sums[3].rotate(d) + own,
+            ];
+        }
+        sums.map(|sum| sum.length() / peak)
     };
-    let spectrum: Vec<f64> =
-        (0..=((10.0 / rate).min(0.5) * padded) as usize).map(magnitude).collect();
+    let bins = ((10.0 / rate).min(0.5) * padded) as usize + 1;
+    let spectrum: Vec<f64> = (0..bins).step_by(4).flat_map(magnitudes).take(bins).collect();
     let last =
         spectrum.iter().rposition(|magnitude| *magnitude >= 0.05).filter(|last| *last > 0)?;
     Some(

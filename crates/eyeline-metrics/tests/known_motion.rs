@@ -173,6 +173,8 @@ fn a_small_jump_is_a_pop_and_a_large_one_a_cut_and_neither_is_speed() {
     });
     assert_eq!((value(&measures, "pops"), value(&measures, "cuts")), (1.0, 1.0));
     close(value(&measures, "peak_speed"), 1.0, 1e-3);
+    // Only the jump counts, and not the steady motion of that frame.
+    close(value(&measures, "largest_pop"), 0.3, 1e-3);
 }
 
 #[test]

@@ -45,7 +45,9 @@ pub fn add(app: &mut App, scenario: Scenario) {
             (
                 next_camera.run_if(pressed("view")),
                 advance,
-                show_solids, show_meshes, cast::place,
+                show_solids,
+                show_meshes,
+                cast::place,
                 cast::pose_models,
             )
                 .chain(),
@@ -161,7 +163,10 @@ fn show_meshes(
             // Each face is there twice, since it blocks from both sides.
             let corners = mesh.triangles().iter().flat_map(|&[a, b, c]| [a, b, c, a, c, b]);
             let shape = Mesh::new(PrimitiveTopology::TriangleList, default())
-                .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners.map(|it| it.to_array()).collect::<Vec<_>>())
+                .with_inserted_attribute(
+                    Mesh::ATTRIBUTE_POSITION,
+                    corners.map(|it| it.to_array()).collect::<Vec<_>>(),
+                )
                 .with_computed_flat_normals();
             shown.push((mesh.content(), commands.spawn(shapes.paint(shape, 0xb8b2a6)).id()));
         }

@@ -36,8 +36,8 @@ use self::observer::{Event, Observing};
 pub use self::obstacle::Obstacle;
 use self::part::State;
 pub use self::part::{
-    CameraKinds, CharacterSettings, CustomCamera, CustomSettings, HeadsetSettings, ModelSettings,
-    MovedSettings, Part, RawSettings,
+    CameraKinds, CharacterSettings, ComposedSettings, CustomCamera, CustomSettings,
+    HeadsetSettings, ModelSettings, MovedSettings, Part, RawSettings,
 };
 pub use self::rehearsal::Rehearsal;
 
@@ -160,7 +160,11 @@ impl Stage {
             parts.iter().map(|(name, part)| field("parts", stage.new_entity(name, part)));
         stage.entities = entities.collect::<Result<_, _>>()?;
         stage.links = stage.relinked(&[], stage.controls.settings())?;
-        stage.settle(&OpenSpace);
+        if stage.missing_meshes().is_empty() {
+            stage.settle(&OpenSpace);
+        } else {
+            stage.place_without_looking();
+        }
         Ok(stage)
     }
 

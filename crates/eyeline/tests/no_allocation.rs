@@ -62,9 +62,11 @@ fn a_crowd_on_a_skeleton_allocates_nothing() {
 fn frames_of_play_allocate_nothing() {
     let settings = r#"(
         controls: (actions: { "jump": (bindings: [[Space]]) }),
-        obstacles: [Box(min: (-9, 0, 2), max: (9, 3, 3))],
+        obstacles: [Box(min: (-9, 0, 2), max: (9, 3, 3)), Box(min: (-99, -2, -99), max: (99, -1, 99))],
         parts: {
             "hero": Walker(camera: "chase"),
+            "solid": Walker(camera: "line", solid: ()),
+            "line": Composed(body: Orbit(target: "solid", height: 1.5), aim: Frame(), then: [Confine(), Collide(avoid: ())]),
             "eyes": FirstPerson(position: (0, 1.6, 0), look_half_life: 0.1),
             "chase": Orbit(target: "hero", follow_half_life: 0.1, collision: (), recenter: ()),
             "tower": Tracking(position: (5, 5, 5), target: "hero", framing: ()),

@@ -164,9 +164,15 @@ impl<'a, 'w, 's> Describer<'a, 'w, 's> {
             part if part.is_camera() && !matches!(part, Part::Headset(_)) => {
                 let mut filled = Some(());
                 for Link { name, role, .. } in part.common().links {
-                    if let NameField::Optional(slot) | NameField::Required(slot) = name {
-                        filled = filled.and(fill(self, slot, role));
-                    }
+                    filled = filled.and(match name {
+                        NameField::Optional(slot) | NameField::Required(slot) => {
+                            fill(self, slot, role)
+                        }
+                        NameField::Listed(name) => {
+                            let mut slot = Some(std::mem::take(name));
+                            fill(self, &mut slot, role).map(|()| *name = slot.unwrap_or_default())
+                        }
+                    });
                 }
                 filled?;
             }

@@ -1,10 +1,12 @@
 //! Cameras used alone, against values worked out by hand. `scenarios/` covers them on a stage.
 
+mod avoiding;
 mod blending;
 mod colliding;
 mod filming;
 mod motion;
 mod steering;
+mod walking;
 
 use eyeline_math::{Angle, Intent, Vec3};
 

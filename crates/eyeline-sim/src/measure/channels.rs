@@ -48,7 +48,7 @@ pub const CAMERA: &[Row<Camera>] = &[
     ("roll", "deg", |it| angle(it.view.angles.roll)),
     ("clearance", "m", |it| optional(it.clearance)),
     ("fov", "deg", |it| it.view.lens.vertical_fov().map_or(Cell::Empty, angle)),
-    ("distance", "m", |it| optional(it.view.focus.map(|focus| focus.distance(it.view.position)))),
+    ("distance", "m", |it| optional(it.view.distance())),
     ("screen_x", "", |it| optional(it.screen.map(|screen| screen.x))),
     ("screen_y", "", |it| optional(it.screen.map(|screen| screen.y))),
 ];

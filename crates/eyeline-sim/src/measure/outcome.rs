@@ -28,6 +28,9 @@ pub struct Outcome {
 const NOTHING_IN_TIME: &str =
     "it finds nothing to check: no channel that it matches has a value in that time";
 
+const SCENE_QUERIES: &str = ". Scene queries are the likely cause: collision and line of sight can meet an obstacle \
+    a little earlier at one rate than at another. Allow more with `metres` and `degrees`; a camera with `avoid` needs less";
+
 impl Scenario {
     /// Runs it, measures it and checks what it expects.
     #[must_use]
@@ -121,8 +124,10 @@ impl Scenario {
             .filter(|(worst, most, _)| worst.size > *most || worst.size.is_nan());
         beyond
             .map(|(worst, most, unit)| {
+                let asks = worst.part.is_some_and(|id| rates::asks_the_scene(&self.plan, id));
+                let hint = if asks { SCENE_QUERIES } else { "" };
                 format!(
-                    "{} differs by {} {unit}, expected at most {most}",
+                    "{} differs by {} {unit}, expected at most {most}{hint}",
                     worst.place, worst.size as f32
                 )
             })

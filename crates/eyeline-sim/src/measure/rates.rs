@@ -1,7 +1,10 @@
 //! Whether a scenario moves the same at other frame rates.
 
+use std::collections::BTreeSet;
+
 use eyeline::Stage;
-use eyeline::stage::PartId;
+use eyeline::camera::kind::{Common, Name, PartSettings};
+use eyeline::stage::{Part, PartId};
 use eyeline_math::{Angle, quat};
 
 use super::names::fits;
@@ -14,6 +17,7 @@ use crate::run::Run;
 pub struct Worst {
     pub size: f64,
     pub place: String,
+    pub part: Option<PartId>,
 }
 
 /// The largest differences in metres and degrees from the highest rate, over the other rates and the
@@ -31,12 +35,11 @@ pub fn compare(plan: &Plan, same: &SameAtRates, reached: &dyn Fn(f64)) -> Option
     parts.first()?;
     let (duration, seed) = (plan.file.duration, plan.file.seed);
     let highest = same.rates.iter().copied().fold(0.0, f64::max);
-    let others = same
-        .rates
-        .iter()
-        .filter(|rate| **rate < highest)
-        .map(|rate| Frames::Even { rate: *rate })
-        .chain([plan.file.frames()]);
+    let lower = || same.rates.iter().copied().filter(|rate| *rate < highest);
+    let is_new =
+        |own: &Frames| !matches!(own, Frames::Even { rate } if lower().any(|other| other == *rate));
+    let others =
+        lower().map(|rate| Frames::Even { rate }).chain(Some(plan.file.frames()).filter(is_new));
     let mut runs: Vec<_> = others
         .map(|frames| (frames.to_string(), frames.ends(duration, seed).peekable(), Run::new(plan)))
         .collect();
@@ -64,6 +67,7 @@ pub fn compare(plan: &Plan, same: &SameAtRates, reached: &dyn Fn(f64)) -> Option
                     if size > worst.size || size.is_nan() {
                         *worst = Worst {
                             size,
+                            part: Some(id),
                             place: format!(
                                 "{} at {time:.3} s, between {label} and {highest} Hz",
                                 plan.stage.name(id)
@@ -77,23 +81,51 @@ pub fn compare(plan: &Plan, same: &SameAtRates, reached: &dyn Fn(f64)) -> Option
     Some(worst)
 }
 
+/// Whether there are obstacles, and this part or one that it goes by asks about them.
+pub fn asks_the_scene(plan: &Plan, id: PartId) -> bool {
+    let stage = &plan.stage;
+    let (mut waiting, mut seen) = (vec![id], BTreeSet::new());
+    while let Some(id) = waiting.pop() {
+        let Some(mut part) = stage.settings(id).filter(|_| seen.insert(id)).cloned() else {
+            continue;
+        };
+        let asks = match &part {
+            Part::Character(character) => character.gaze.line_of_sight,
+            Part::Walker(walker) => walker.solid.is_some(),
+            _ => stage.view(id).is_some_and(|view| view.collision_radius.is_some()),
+        };
+        if asks {
+            return !(plan.file.obstacles.is_empty()
+                && plan.scenery.is_empty()
+                && plan.meshes.is_empty());
+        }
+        let Common { parent, links, .. } = part.common();
+        let names = links.into_iter().map(|link| match link.name {
+            Name::Optional(name) | Name::Required(name) => name.as_deref(),
+            Name::Listed(name) => Some(name.as_str()),
+        });
+        waiting
+            .extend(names.chain(parent.map(|it| it.as_deref())).filter_map(|name| stage.id(name?)));
+    }
+    false
+}
+
 fn differences(a: &Stage, b: &Stage, id: PartId) -> [f64; 2] {
-    let mut angles = vec![quat::angle_between(a.pose(id).rotation, b.pose(id).rotation)];
-    if let Some((a, b)) = a.view(id).zip(b.view(id)) {
-        angles.extend(a.lens.vertical_fov().zip(b.lens.vertical_fov()).map(|(a, b)| (a - b).abs()));
+    let (pose, other_pose) = (a.pose(id), b.pose(id));
+    let mut most = quat::angle_between(pose.rotation, other_pose.rotation).to_degrees();
+    let mut note = |angle: Angle| most = most.max(angle.to_degrees());
+    if let Some((a, b)) = a.view(id).zip(b.view(id))
+        && a.lens != b.lens
+        && let Some((a, b)) = a.lens.vertical_fov().zip(b.lens.vertical_fov())
+    {
+        note((a - b).abs());
     }
     if let Some((a, b)) = a.gaze(id).zip(b.gaze(id)) {
+        note(quat::angle_between(a.head, b.head));
+        note(Angle::between(a.direction, b.direction));
+        note((a.vergence() - b.vergence()).abs());
         // A lid's whole travel is about 55 degrees.
-        let lids = Angle::degrees(55.0 * f64::from((a.blink - b.blink).abs()));
-        angles.extend([
-            quat::angle_between(a.head, b.head),
-            Angle::between(a.direction, b.direction),
-            (a.vergence() - b.vergence()).abs(),
-            lids,
-        ]);
+        note(Angle::degrees(55.0 * f64::from((a.blink - b.blink).abs())));
     }
-    [
-        a.pose(id).position.distance(b.pose(id).position).into(),
-        angles.into_iter().map(Angle::to_degrees).fold(0.0, f64::max),
-    ]
+    [pose.position.distance(other_pose.position).into(), most]
 }

@@ -25,6 +25,13 @@ pub fn lines(scenario: &Scenario) -> Vec<String> {
                 &character.clone().with_gaze(character.gaze.clone().resolved()),
                 &|_| true,
             ),
+            Some(Part::Composed(camera)) => {
+                for (place, stage) in camera.line().enumerate() {
+                    let owner = format!("{name}.{}", camera.path(place));
+                    lines.push(format!("{owner}: stage={}", Document::of(stage).root().name()));
+                    add(&mut lines, &owner, stage, &|_| true);
+                }
+            }
             Some(part) => add(&mut lines, name, part, &|_| true),
         }
     }

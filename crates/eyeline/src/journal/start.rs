@@ -148,7 +148,10 @@ fn placement(stage: &Stage, id: PartId) -> Placement {
         (None, Some(parent)) => {
             at(parent.to_local(position), quat::mul(parent.rotation.conjugate(), rotation))
         }
-        (None, None) => Placement { position, angles: subject.view.unwrap_or_default().angles },
+        (None, None) => {
+            let view = subject.view.unwrap_or_default();
+            Placement { position, angles: Orientation { yaw: view.heading(), ..view.angles } }
+        }
     }
 }
 

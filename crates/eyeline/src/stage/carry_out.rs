@@ -278,7 +278,7 @@ impl Stage {
                 // It is never placed again, but what follows it must move with the world.
                 entity.frame.position += offset;
                 entity.subject.pose.position += offset;
-                entity.subject.view.iter_mut().for_each(|view| view.position += offset);
+                entity.subject.view.iter_mut().for_each(|view| view.shift_origin(offset));
                 for &obstacle in &link.carries {
                     self.geometry.place(obstacle, entity.frame);
                 }

@@ -1,7 +1,7 @@
 //! One part while it runs: its name, its settings, its state and where it is.
 
 use eyeline_camera::{Context, Subject};
-use eyeline_math::settings::Checked;
+use eyeline_math::settings::{Checked, require};
 use eyeline_math::{Angle, Pose, SettingsError, hash_name};
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +47,10 @@ impl Entity {
         seed: u64,
         kinds: &CameraKinds,
     ) -> Result<Self, SettingsError> {
+        require(!settings.is_stage(), || {
+            "only edits another camera's view; put it in the `aim` or `then` of a `Composed` camera"
+                .into()
+        })?;
         Ok(Self {
             key: hash_name(&name),
             name,
@@ -97,14 +101,14 @@ impl Entity {
     ) {
         let (teleported, last_view) =
             (self.subject.teleported || context.teleported(), self.subject.view);
-        let step = Step { interval, context, last_view, heading };
+        let step = Step { interval, context, last_view, heading, teleported };
         Placed { subject: self.subject, frame: self.frame } =
             self.state.step(&self.settings, &step);
         self.subject.teleported = teleported;
         if let (Some(last), Some(view)) = (&last_view, &self.subject.view)
             && interval.dt > 1e-6
         {
-            self.yaw_rate = (view.angles.yaw - last.angles.yaw) / interval.dt;
+            self.yaw_rate = (view.heading() - last.heading()) / interval.dt;
         }
     }
 }

@@ -121,6 +121,12 @@ impl Stage {
         self.update_gazes(self.time, scene, None);
     }
 
+    /// For a stage that lacks its meshes yet. A character would remember what it saw through them.
+    pub(super) fn place_without_looking(&mut self) {
+        self.arrive(0..self.entities.len());
+        self.place_parts(Interval::default(), Intent::default(), &eyeline_math::OpenSpace, None);
+    }
+
     /// Moves everything but heads and eyes. With `cuts`, a camera that jumps is noticed.
     fn place_parts(
         &mut self,
@@ -139,18 +145,21 @@ impl Stage {
             let teleported = entities[index].subject.teleported;
             let subjects = &mut self.spare_subjects;
             subjects.clear();
-            subjects.extend(link.subjects.iter().map(|other| entities[*other].subject));
-            subjects.iter_mut().for_each(|subject| subject.teleported |= teleported);
+            for other in link.subjects.iter().map(|other| &entities[*other]) {
+                let mut subject = other.subject;
+                (subject.teleported, subject.absent) =
+                    (subject.teleported || teleported, !other.is_present());
+                subjects.push(subject);
+            }
+
             let mount = link.parent.map(|parent| {
                 let Entity { frame, subject, .. } = &entities[parent];
-                if subject.teleported || teleported {
-                    Subject::teleported_to(*frame)
-                } else {
-                    Subject::at(*frame)
-                }
+                let mut mount = Subject::at(*frame);
+                (mount.teleported, mount.view) = (subject.teleported || teleported, subject.view);
+                mount
             });
             let heading = link.heading.and_then(|camera| {
-                Some((entities[camera].subject.view?.angles.yaw, entities[camera].yaw_rate))
+                Some((entities[camera].subject.view?.heading(), entities[camera].yaw_rate))
             });
             let world = World(&self.geometry.level, scene);
             let context =
@@ -179,7 +188,7 @@ impl Stage {
         let rests = |other: &usize| self.entities[*other].is_at_rest;
         // A character also goes by its gaze, and a custom camera by anything at all.
         entity.is_at_rest
-            && !matches!(entity.state, State::Character(_) | State::Custom(_))
+            && !matches!(entity.state, State::Character(_) | State::Custom(_) | State::Composed(_))
             && link.parent.as_ref().is_none_or(rests)
             && link.heading.as_ref().is_none_or(rests)
             && link.subjects.iter().all(rests)

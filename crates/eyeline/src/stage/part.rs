@@ -2,6 +2,7 @@
 
 mod camera;
 mod character;
+mod composed;
 mod custom;
 mod motion;
 mod moved;
@@ -19,6 +20,8 @@ use serde::{Deserialize, Serialize};
 use self::character::SavedCharacter;
 pub(crate) use self::character::{Character, LookOrder};
 pub use self::character::{CharacterSettings, ModelSettings};
+pub use self::composed::ComposedSettings;
+use self::composed::{Composed, SavedComposed};
 use self::custom::Custom;
 pub use self::custom::{CameraKinds, CustomCamera, CustomSettings, RawSettings};
 pub(crate) use self::motion::Motion;
@@ -36,6 +39,14 @@ pub(crate) trait LivePart {
     fn is_camera() -> bool
     where
         Self: Sized;
+
+    /// Whether it can only be a stage of a composed camera.
+    fn is_stage() -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
 
     fn start(
         settings: Self::Settings,
@@ -118,6 +129,8 @@ pub(crate) struct Step<'a> {
     pub last_view: Option<View>,
     /// For a walker, the yaw of the camera that it goes by and the yaw per second.
     pub heading: Option<(Angle, Angle)>,
+    /// It, or anything that it goes by, has been teleported.
+    pub teleported: bool,
 }
 
 impl Step<'_> {
@@ -192,6 +205,12 @@ macro_rules! parts {
             pub fn is_camera(&self) -> bool {
                 match self {
                     $(Self::$name(_) => <$state as LivePart>::is_camera(),)*
+                }
+            }
+
+            pub(crate) fn is_stage(&self) -> bool {
+                match self {
+                    $(Self::$name(_) => <$state as LivePart>::is_stage(),)*
                 }
             }
         }
@@ -288,6 +307,8 @@ macro_rules! table {
             Custom(CustomSettings) runs as Custom, saved as Custom;
             /// Someone who looks at things.
             Character(CharacterSettings) runs as Box<Character>, saved as SavedCharacter;
+            /// A camera made of a body, an aim and corrections.
+            Composed(ComposedSettings) runs as Composed, saved as SavedComposed;
         }
     };
 }
@@ -305,6 +326,10 @@ impl State {
 
     /// Makes a custom camera that was loaded into one of `kinds`. Other parts need nothing.
     pub fn restore_kind(&mut self, kinds: &CameraKinds) -> Checked {
-        if let Self::Custom(camera) = self { camera.restore(kinds) } else { Ok(()) }
+        match self {
+            Self::Custom(camera) => camera.restore(kinds),
+            Self::Composed(camera) => camera.restore_kinds(kinds),
+            _ => Ok(()),
+        }
     }
 }

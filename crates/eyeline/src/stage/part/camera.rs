@@ -14,6 +14,10 @@ impl<C: CameraKind> LivePart for C {
         true
     }
 
+    fn is_stage() -> bool {
+        C::IS_STAGE
+    }
+
     fn start(settings: C::Settings, seed: u64, _: &CameraKinds) -> Result<Self, SettingsError> {
         CameraKind::start(settings, seed)
     }

@@ -1,7 +1,7 @@
 //! A target that the controls move.
 
 use eyeline_camera::kind::Placement;
-use eyeline_camera::{CameraMessage, MessageError, Subject, Walker, WalkerSettings};
+use eyeline_camera::{CameraMessage, Context, MessageError, Subject, Walker, WalkerSettings};
 use eyeline_math::saved::SavedAs;
 use eyeline_math::settings::Checked;
 use eyeline_math::{Angle, Axes, Orientation, Pose, SettingsError, Up, Vec3, quat};
@@ -40,7 +40,9 @@ impl LivePart for WalkerPart {
             (yaw - ground.unwrap_or_default(), rate)
         });
         let dt = step.interval.dt;
-        let pose = step.to_world(self.0.update(dt, step.context.intent, yaw, rate * dt));
+        let Context { intent, mount, scene, .. } = *step.context;
+        let ground = mount.map_or(Pose::IDENTITY, |mount| mount.pose);
+        let pose = step.to_world(self.0.update_in(dt, intent, (yaw, rate * dt), ground, scene));
         // It only turns about its up axis, so its children can ride its pose as it is.
         Placed { subject: Subject::at(pose), frame: pose }
     }
@@ -54,7 +56,7 @@ impl LivePart for WalkerPart {
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
-        self.0.teleport(self.0.pose().position + offset);
+        self.0.shift_origin(offset);
     }
 }
 
