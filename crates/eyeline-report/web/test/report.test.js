@@ -25,6 +25,9 @@ save({
   'named <b>#.ron': named(0),
   'face.ron': `(duration: 20, targets: {"left": Fixed(position: (-2, 1.6, -3))},
     characters: {"c": (gaze: (manner: (blinks_per_minute: 30)))}, events: [(1, LookAt("c", "left"))])`,
+  'wall.obj': 'v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4',
+  'mesh.ron': `(duration: 2, targets: {"t": Fixed(position: (0, 1, -6)), "w": Path(points: [(0, (0, 9, -3)), (1, (0, 1, -3))])},
+    obstacles: [Mesh(file: "wall.obj", parent: "w")], cameras: {"c": FirstPerson(position: (0, 1, 0))})`,
   'wall.ron': `(duration: 2, targets: {"t": Fixed(position: (0, 1, -6)), "w": Path(points: [(0, (0, 9, -3)), (1, (0, 1, -3))])},
     obstacles: [Box(min: (-1, -1, 0), max: (1, 1, 0.2), parent: "w"), Box(min: (-50, -1, -40), max: (50, 0, 50))],
     cameras: {"c": FirstPerson(position: (0, 1, 0))})`,
@@ -93,11 +96,13 @@ for (const file of ['chase.ron', 'z_up.ron']) {
 }
 
 test('a moving obstacle hides what is behind it, and the floor does not', async (t) => {
-  const page = await open(t, 'wall.ron');
-  const clear = await painted(page, '#through', 'hue-1');
-  await scrub(page, 1.5);
-  assert.ok(clear.count > 20, `${clear.count} pixels`);
-  assert.equal((await painted(page, '#through', 'hue-1')).count, 0);
+  for (const scenario of ['wall.ron', 'mesh.ron']) {
+    const page = await open(t, scenario);
+    const clear = await painted(page, '#through', 'hue-1');
+    await scrub(page, 1.5);
+    assert.ok(clear.count > 20, `${clear.count} pixels`);
+    assert.equal((await painted(page, '#through', 'hue-1')).count, 0);
+  }
 });
 
 test('before is overlaid with its true values, in light and in dark', async (t) => {

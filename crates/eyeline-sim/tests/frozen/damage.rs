@@ -28,30 +28,52 @@ fn with<T: State>(sound: &Value, pointer: &str, value: Value) -> serde_json::Res
 fn no_wrong_number_flag_or_length_leads_to_a_panic() {
     fn check<T: State>(name: &str) {
         let sound: Value = file(&format!("{name}.json")).parse().unwrap();
-        // Settings have tests of their own, and are most of a save.
-        let all = places(&sound, "", |_| true).into_iter().filter(|it| !it.contains("/settings/"));
-        for pointer in all {
-            let values = match sound.pointer(&pointer).unwrap() {
-                Value::Number(number) if number.is_f64() => {
-                    vec![json!(0.0), json!(-9e17), json!(9e17)]
-                }
-                Value::Number(_) => vec![json!(0), json!(9), json!(u32::MAX), json!(u64::MAX)],
-                Value::Bool(flag) => vec![json!(!flag)],
-                Value::Array(items) if !items.is_empty() => {
-                    vec![json!([]), json!(items[1..]), json!([&items[..], &items[..1]].concat())]
-                }
-                _ => Vec::new(),
-            };
-            for value in values.into_iter().chain([Value::Null]) {
-                // This shows only if the test fails, and then its last line names the damage.
-                println!("{name}{pointer}");
-                if let Ok(mut state) = with::<T>(&sound, &pointer, value) {
-                    state.play(SECOND_SECOND.start..SECOND_SECOND.start + 20);
-                }
+        damage_each(name, &sound, |state: &mut T| {
+            _ = state.play(SECOND_SECOND.start..SECOND_SECOND.start + 20)
+        });
+    }
+    for_each_state!(check);
+}
+
+#[test]
+fn nor_does_one_in_a_stage_that_avoids() {
+    let settings = r#"(
+        obstacles: [Box(min: (-9, 0, 1), max: (9, 3, 2)), Box(min: (-9, -1, -9), max: (9, 0, 9))],
+        parts: {
+            "hero": Walker(solid: ()),
+            "chase": Composed(body: Orbit(target: "hero", height: 1.5), aim: Frame(), then: [Confine(), Collide(avoid: ())]),
+        },
+    )"#;
+    let mut stage = Stage::new(eyeline::settings::from_str(settings).unwrap()).unwrap();
+    stage.push(0.0, InputEvent::Press(Button::KeyS)).unwrap();
+    stage.advance_to(0.31, &OpenSpace);
+    let sound = serde_json::to_value(&stage).unwrap();
+    damage_each("avoiding", &sound, |stage: &mut Stage| stage.advance_to(0.4, &OpenSpace));
+}
+
+fn damage_each<T: State>(name: &str, sound: &Value, play: impl Fn(&mut T)) {
+    // Settings have tests of their own, and are most of a save.
+    let all = places(sound, "", |_| true).into_iter().filter(|it| !it.contains("/settings/"));
+    for pointer in all {
+        let values = match sound.pointer(&pointer).unwrap() {
+            Value::Number(number) if number.is_f64() => {
+                vec![json!(0.0), json!(-9e17), json!(9e17)]
+            }
+            Value::Number(_) => vec![json!(0), json!(9), json!(u32::MAX), json!(u64::MAX)],
+            Value::Bool(flag) => vec![json!(!flag)],
+            Value::Array(items) if !items.is_empty() => {
+                vec![json!([]), json!(items[1..]), json!([&items[..], &items[..1]].concat())]
+            }
+            _ => Vec::new(),
+        };
+        for value in values.into_iter().chain([Value::Null]) {
+            // This shows only if the test fails, and then its last line names the damage.
+            println!("{name}{pointer}");
+            if let Ok(mut state) = with::<T>(sound, &pointer, value) {
+                play(&mut state);
             }
         }
     }
-    for_each_state!(check);
 }
 
 #[test]
