@@ -4,10 +4,12 @@ mod aim;
 mod arm;
 mod avoid;
 mod course;
+mod detour;
 mod forecast;
 mod length;
 mod mover;
 pub(crate) mod room;
+pub(crate) mod route;
 mod task;
 pub(crate) mod walk;
 
@@ -18,7 +20,7 @@ use self::arm::{SavedSegment, Segment};
 pub(crate) use self::avoid::{Avoider, SavedAvoider};
 use self::mover::{Aims, Mover, SavedMover};
 use self::room::{SKIN, fit_near_plane, free_distance, keep_clear, leave_solids, lift, make_room};
-pub(crate) use self::task::Task;
+use self::task::Task;
 use self::walk::Column;
 use crate::corrections::{Arm, Cleared};
 use crate::{Context, View};
@@ -64,16 +66,6 @@ const USUAL_MIN_DISTANCE: f32 = 0.5;
 impl CollisionSettings {
     fn least_distance(&self) -> f32 {
         self.min_distance.unwrap_or(if self.avoid.is_some() { USUAL_MIN_DISTANCE } else { 0.0 })
-    }
-
-    /// For what goes round geometry on behalf of a view that has done so already.
-    pub(crate) fn like(view: &View) -> Self {
-        let Cleared { avoids, min_distance, .. } = view.cleared.unwrap_or_default();
-        let avoid = AvoidSettings::default();
-        Self::default()
-            .with_radius(view.collision_radius.unwrap_or_default())
-            .with_min_distance(min_distance)
-            .with_avoid(if avoids { avoid } else { avoid.with_max_swing(Angle::ZERO) })
     }
 }
 

@@ -3,6 +3,7 @@ use eyeline_math::{SettingsError, Up, Validate, Vec3, settings};
 
 use crate::camera::accessors;
 use crate::collision::room::keep_clear;
+use crate::collision::{Avoider, SavedAvoider};
 use crate::kind::{CameraKind, Common, PartSettings};
 use crate::{Camera, Context, View};
 
@@ -35,13 +36,20 @@ pub struct Confine {
     settings: ConfineSettings,
     /// How far the world's origin has been shifted.
     origin: Vec3,
+    /// For a view that collides, which must not be pushed through a wall or out of its subject's sight.
+    avoider: Option<Avoider>,
     view: View,
 }
 
 impl Confine {
     /// It edits the view from its first step on.
     pub fn new(settings: ConfineSettings) -> Result<Self, SettingsError> {
-        settings.validate().map(|()| Self { settings, origin: Vec3::ZERO, view: View::default() })
+        settings.validate().map(|()| Self {
+            settings,
+            origin: Vec3::ZERO,
+            avoider: None,
+            view: View::default(),
+        })
     }
 
     accessors!(ConfineSettings);
@@ -55,6 +63,7 @@ impl Confine {
 impl Camera for Confine {
     fn step(&mut self, dt: f64, context: &Context<'_>) -> View {
         let Some(free) = context.view_to_edit(dt) else { return self.view };
+        let is_cut = context.teleported() || self.view.confines.is_none();
         let mount = context.mount.map(|mount| mount.pose);
         let local = mount.map_or(free.position, |mount| mount.to_local(free.position));
         self.view = View { position: local, ..free };
@@ -65,17 +74,29 @@ impl Camera for Confine {
                 if is_held { mount.to_world(self.view.position) } else { free.position };
             self.view.confines = self.view.confines.map(|confines| confines.carried_by(mount));
         }
-        if self.view.position != free.position {
+        let is_held = self.view.position != free.position;
+        if is_held && self.settings.keep_subject {
+            crate::collision::keep_subject(&mut self.view, &free);
+        }
+
+        let goes_round = is_held && free.collision_radius.is_some();
+        if !Avoider::detour(
+            &mut self.avoider,
+            dt,
+            goes_round,
+            is_cut,
+            &mut self.view,
+            context.scene,
+        ) && is_held
+        {
             keep_clear(&mut self.view, free.position, context.scene);
-            if self.settings.keep_subject {
-                crate::collision::keep_subject(&mut self.view, &free);
-            }
         }
         self.view
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
         self.origin += offset;
+        self.avoider = None;
     }
 }
 
@@ -110,6 +131,7 @@ eyeline_math::saved! {
     stored struct SavedConfine("Confine") for Confine {
         settings: ConfineSettings,
         origin: Vec3,
+        avoider: Option<SavedAvoider>,
         view: View,
     }
 }

@@ -7,9 +7,10 @@ use eyeline_math::{
 
 use crate::camera::accessors;
 use crate::collision::room::make_room;
-use crate::collision::{Avoider, SavedAvoider, Task};
+use crate::collision::route::{self, Route};
+use crate::collision::{Avoider, SavedAvoider};
 use crate::kind::{CameraKind, Common, Link, PartSettings, Placement, Role};
-use crate::{BlendSettings, Camera, CameraMessage, CollisionSettings, Context, MessageError, View};
+use crate::{BlendSettings, Camera, CameraMessage, Context, MessageError, View};
 
 settings! {
     /// For a [`Director`].
@@ -88,9 +89,15 @@ struct Shot {
     /// The camera's view, with its yaw wound to within half a turn of where the blend began.
     view: View,
     own_yaw: Angle,
+    /// Where the way from the last subject to this one's turns, if it has to.
+    bend: Option<Vec3>,
+    /// No such way was found.
+    is_closed: bool,
 }
 
 const MOST_SHOTS: usize = 8;
+/// Metres a second, on average. Any faster, and the camera can't follow its subject through a door.
+const FASTEST_BEND: f64 = 5.0;
 
 impl Director {
     /// It shows its first choice from the first update, with no blend.
@@ -157,7 +164,7 @@ impl Director {
         if let Some(camera) = best.filter(|_| best != live)
             && let Some(view) = view_of(camera)
         {
-            self.begin_shot(camera, view, &axes);
+            self.begin_shot(camera, view, &axes, scene);
         }
         for shot in &mut self.shots {
             shot.elapsed += dt;
@@ -172,6 +179,7 @@ impl Director {
         }
         let finished = self.shots.iter().rposition(|shot| shot.blend.progress(shot.elapsed) >= 1.0);
         self.shots.drain(..finished.unwrap_or(0));
+        self.shots.iter_mut().take(1).for_each(|first| first.is_closed = false);
         if let Some((first, rest)) = self.shots.split_first() {
             self.view = rest.iter().fold(first.view, |view, shot| shot.over(&view, &axes));
         }
@@ -179,31 +187,45 @@ impl Director {
     }
 
     fn keep_clear(&mut self, dt: f64, scene: &dyn Scene) {
-        let is_blending = self.is_blending();
         // A camera that does not collide may be behind a wall, and then only a way through leads to it.
-        let all_collide = self.shots.iter().all(|shot| shot.view.collision_radius.is_some());
-        let goes_round = (is_blending && all_collide) || self.avoider.is_some();
-        let Some(arm) = self.view.arm_or_focus().filter(|_| goes_round) else {
-            self.avoider = None;
-            return if is_blending {
-                make_room(&mut self.view, scene)
-            };
-        };
-        let (settings, is_over) =
-            (CollisionSettings::like(&self.view), !(is_blending && all_collide));
-        let task = Task::new(&settings, &self.view, arm.anchor, scene).letting_go(is_over);
-        let avoider = self.avoider.get_or_insert_with(|| Avoider::at_view(&task));
-        avoider.step(dt, &task, &mut self.view);
-        self.view.note_what_hides(scene);
-        self.avoider.take_if(|avoider| is_over && avoider.is_idle());
+        let goes_round = self.is_blending()
+            && self
+                .shots
+                .iter()
+                .all(|shot| !shot.is_closed && shot.view.collision_radius.is_some());
+        if !Avoider::detour(&mut self.avoider, dt, goes_round, false, &mut self.view, scene)
+            && self.is_blending()
+        {
+            make_room(&mut self.view, scene);
+        }
     }
 
-    fn begin_shot(&mut self, camera: usize, view: View, axes: &Axes) {
+    /// The way from what it films now to what `next` does. It is straight unless both collide.
+    fn route_to(&self, next: &View, axes: &Axes, scene: &dyn Scene) -> Route {
+        match [&self.view, next].map(|view| view.collision_radius.and(view.arm_or_focus())) {
+            [Some(from), Some(to)] => Route::between(from.anchor, to.anchor, axes.up(), scene),
+            _ => Route::Straight,
+        }
+    }
+
+    fn begin_shot(&mut self, camera: usize, view: View, axes: &Axes, scene: &dyn Scene) {
         let name = |camera: usize| &self.settings.cameras[camera].0;
         let pair = self.live().map(|live| (name(live), name(camera)));
         let exception =
             self.settings.blends.iter().find(|((from, to), _)| Some((from, to)) == pair);
-        let blend = exception.map_or(self.settings.blend, |(_, blend)| *blend);
+        let mut blend = exception.map_or(self.settings.blend, |(_, blend)| *blend);
+        let route =
+            if blend.seconds > 0.0 { self.route_to(&view, axes, scene) } else { Route::Straight };
+        let is_closed = matches!(route, Route::Closed);
+        if self.view.avoids() || view.avoids() {
+            match route {
+                Route::Straight => {}
+                Route::Bent { length, .. } => {
+                    blend.seconds = blend.seconds.max(f64::from(length) / FASTEST_BEND)
+                }
+                Route::Closed => blend.seconds = 0.0,
+            }
+        }
         if blend.seconds == 0.0 {
             self.avoider = None;
         }
@@ -220,13 +242,24 @@ impl Director {
             elapsed: 0.0,
             view: wound,
             own_yaw: view.angles.yaw,
+            bend: if let Route::Bent { bend, .. } = route { Some(bend) } else { None },
+            is_closed,
         });
     }
 }
 
 impl Shot {
     fn over(&self, below: &View, axes: &Axes) -> View {
-        below.blend(&self.view, self.blend.progress(self.elapsed), axes)
+        let progress = self.blend.progress(self.elapsed);
+        let mut view = below.blend(&self.view, progress, axes);
+        if let (Some(bend), Some(from), Some(to)) =
+            (self.bend, below.arm_or_focus(), self.view.arm_or_focus())
+        {
+            let confines = view.confines;
+            view.shift_origin(route::offset(from.anchor, bend, to.anchor, progress as f32));
+            view.confines = confines;
+        }
+        view
     }
 }
 
@@ -257,7 +290,10 @@ impl Camera for Director {
     }
 
     fn shift_origin(&mut self, offset: Vec3) {
-        self.shots.iter_mut().for_each(|shot| shot.view.shift_origin(offset));
+        for shot in &mut self.shots {
+            shot.view.shift_origin(offset);
+            shot.bend = shot.bend.map(|bend| bend + offset);
+        }
         self.avoider = None;
     }
 }
@@ -346,5 +382,9 @@ eyeline_math::saved! {
         elapsed: f64,
         view: View,
         own_yaw: Angle,
+        #[serde(default)]
+        bend: Option<Vec3>,
+        #[serde(default)]
+        is_closed: bool,
     }
 }

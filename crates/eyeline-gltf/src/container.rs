@@ -56,6 +56,9 @@ pub fn read_uri(uri: &str, read: ReadBeside<'_>) -> Result<Vec<u8>, String> {
 
 impl Container {
     pub fn new(bytes: &[u8], read: ReadBeside<'_>) -> Result<Self, ModelError> {
+        if bytes.starts_with(b"version https://git-lfs") {
+            return fail("is a Git LFS pointer; run `git lfs pull`");
+        }
         let (text, binary) = chunks(bytes)?;
         let json: Value = serde_json::from_slice(text)
             .or_else(|error| fail(format!("is not glTF, GLB or VRM: {error}")))?;

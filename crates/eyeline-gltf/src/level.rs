@@ -22,7 +22,13 @@ pub fn read_mesh(name: &str, bytes: &[u8], read: ReadBeside<'_>) -> Result<Mesh,
     let triangles = if name.to_ascii_lowercase().ends_with(".obj") {
         obj::triangles(bytes)?
     } else {
-        scene_triangles(&Container::new(bytes, read)?)?
+        let is_gltf = [".gltf", ".glb"].iter().any(|end| name.to_ascii_lowercase().ends_with(end));
+        let file = Container::new(bytes, read);
+        scene_triangles(&if is_gltf {
+            file?
+        } else {
+            file.or_else(|error| fail(format!("{error}; a level is glTF, GLB or OBJ")))?
+        })?
     };
     if triangles.is_empty() {
         return fail("has no triangles");

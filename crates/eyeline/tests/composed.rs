@@ -141,9 +141,19 @@ fn a_part_in_the_wrong_place_is_named() {
         (format!("Composed({orbit}, then: [Collide(), Orbit()])"), "then.1` must be a stage"),
         (format!("Composed({orbit}, then: [Collide(radius: -1)])"), "then.0.radius"),
         (format!(r#"Composed({orbit}, aim: Frame(target: "nobody"))"#), "aim.target"),
+        (format!("Composed({orbit}, aim: Collide())"), "aim` must be a `Frame`"),
         ("Collide()".to_owned(), "Composed"),
     ] {
         let error = stage(&format!(r#""a": {camera}"#)).err().unwrap();
         assert!(error.contains(expected), "{camera}: {error}");
     }
+}
+
+#[test]
+fn confines_after_collision_push_no_camera_through_a_wall() {
+    let line =
+        r#"body: Orbit(target: "hero"), then: [Collide(avoid: ()), Confine(min: (-99, -99, 3.5))]"#;
+    let all = views(&mut stage(&format!(r#""a": Composed({line})"#)).unwrap(), ["a"]);
+    assert!(all[0][0].position.z >= 3.5 && all[239][0].position.z < 1.81);
+    assert!(all.windows(2).all(|pair| pair[0][0].position.distance(pair[1][0].position) < 0.25));
 }

@@ -185,7 +185,7 @@ impl Avoider {
         self.hidden_for = if is_seen { 0.0 } else { self.hidden_for + INTERVAL as f32 };
         if task.is_letting_go {
             self.swing_goal = DVec2::ZERO;
-            return self.length.take_forecast([1.0; MOMENTS], false);
+            return self.length.take_forecast([1.0; MOMENTS], 1.0);
         }
         let forecast = Forecast::new(
             task,
@@ -195,15 +195,19 @@ impl Avoider {
             Some(self.swing),
             self.hidden_for,
         );
+        // An arm that the player is turning does not keep to a row.
+        let longest = if self.trust > 0.0 {
+            forecast.short_of_row(self.length.share, self.length.alone_for)
+        } else {
+            1.0
+        };
+        let forecast = forecast.held_to(longest);
         let yielded = self.swing_goal * Decay::new(YIELDING_HALF_LIFE, INTERVAL).keep;
         self.swing_goal = match f64::from(self.trust) {
             0.0 => yielded,
             trust => yielded.lerp(forecast.best_swing(self.swing_goal, trust), trust),
         };
-        // An arm that the player is turning does not keep to a row.
-        let expects_more =
-            self.trust > 0.0 && forecast.expects_more(self.length.share, self.length.clear_for);
-        self.length.take_forecast(forecast.rooms(self.swing_goal), expects_more);
+        self.length.take_forecast(forecast.rooms(self.swing_goal), longest);
     }
 
     /// For a camera at this `share` of the swung arm.

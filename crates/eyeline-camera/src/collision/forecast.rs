@@ -43,6 +43,7 @@ pub(super) struct Forecast<'a> {
     swing: DVec2,
     /// How long something thin may yet hide the subject.
     brief_seconds: f32,
+    longest: f32,
 }
 
 impl<'a> Forecast<'a> {
@@ -87,6 +88,7 @@ impl<'a> Forecast<'a> {
             progress,
             swing: swing.unwrap_or_default(),
             brief_seconds: if hidden_for < allowed { allowed } else { 0.0 },
+            longest: 1.0,
         }
     }
 
@@ -110,7 +112,10 @@ impl<'a> Forecast<'a> {
         let (start, end, scene) = (self.starts[moment], self.end(moment, goal), self.task.scene);
         let Some(free) = scene.sweep(start, end, self.radius) else { return 1.0 };
         let (direction, length) = (end - start).normalize_and_length();
-        let share_of = |free: f32| (free / length.max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        // The camera is larger than the sphere, and would have to slide round each thing that it stops at.
+        let larger = self.task.settings.radius + 0.02 - self.radius;
+        let share_of =
+            |free: f32| ((free - larger) / length.max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
         let (stop, share) = (start + direction * free, share_of(free));
         let Some(near) = scene.nearest(stop, self.radius + 0.01) else { return share };
         if self.lets_pass(start, end, stop - near.normal * near.distance, share) {
@@ -137,13 +142,20 @@ impl<'a> Forecast<'a> {
         if width < 0.01 || share < 0.1 || touched.distance(end) < self.radius + width.min(widest) {
             return false;
         }
-        let aside = crossing.normalize() * (width.min(widest) + 0.02);
-        let is_open = |through: Vec3| {
-            sees(start, start + (through - start).normalize_or_zero() * start.distance(end), scene)
+        let aside = crossing.normalize() * (width.min(widest) + 0.05);
+        let is_open = |offset: f32| {
+            let way = (touched + aside * offset - start).normalize_or_zero();
+            sees(start, start + way * start.distance(end), scene)
         };
-        is_open(touched + aside)
-            && is_open(touched - aside)
-            && scene.nearest(end, self.radius).is_none()
+        if !is_open(1.0) || !is_open(-1.0) || scene.nearest(end, self.radius).is_some() {
+            return false;
+        }
+        // It may be touched anywhere across its width, so find one edge and measure from there.
+        let edge = (1..=4).fold(1.0, |edge, halving| {
+            let nearer = edge - 1.0 / (1 << halving) as f32;
+            if is_open(nearer) { nearer } else { edge }
+        });
+        is_open(edge - 1.0625)
     }
 
     /// The velocity of the point at a share of the arm.
@@ -197,26 +209,42 @@ impl<'a> Forecast<'a> {
             if cost + 0.5 * worst >= enough {
                 break;
             }
-            let lost = 1.0 - self.room(moment, swing);
+            let lost = (self.longest - self.room(moment, swing)).max(0.0);
             (cost, worst) = (cost + 0.5 * lost / (MOMENTS - 1) as f32, worst.max(lost));
         }
         cost + 0.5 * worst
     }
 
-    /// Whether something will come by just beyond an arm of this `share`, as the next of a row does.
-    pub fn expects_more(&self, share: f32, clear_for: f32) -> bool {
+    /// The share of the arm that is short of what will come by in the next seconds, as the next pillars of a
+    /// row do. It is for an arm that has been pulled in to this `share`, and has had nothing at its end for so long.
+    pub fn short_of_row(&self, share: f32, alone_for: f32) -> f32 {
+        const LANES: u8 = 14;
         let (start, scene) = (self.starts[0], self.task.scene);
         let (direction, length) = (self.end(0, self.swing) - start).normalize_and_length();
         let (way, speed) = self.velocity.normalize_and_length();
         let is_passing =
             self.velocity.reject_from_normalized(direction).length() > (0.5 * speed).max(0.3);
-        if clear_for >= ROW_SECONDS || share > 0.95 || !is_passing {
-            return false;
+        if alone_for >= ROW_SECONDS || share > 0.95 || !is_passing {
+            return 1.0;
         }
-        let far = speed * (ROW_SECONDS - clear_for);
+        let far = speed * (ROW_SECONDS - alone_for);
         let far = scene.sweep(start, start + way * far, 0.0).map_or(far, |free| free - length);
-        let lane = start + direction * (length * share + self.radius + 0.1);
-        far > 0.0 && scene.sweep(lane, lane + way * far, 0.1).is_some()
+        let mut lanes = (1..=LANES)
+            .map(|lane| f32::from(lane) / f32::from(LANES))
+            .filter(|lane| *lane > share && far > 0.0);
+        let spacing = 1.0 / f32::from(LANES);
+        let is_blocked = |lane: &f32| {
+            let from = start + direction * (length * lane);
+            scene.sweep(from, from + way * far, (length * spacing / 2.0).min(self.radius)).is_some()
+        };
+        lanes
+            .find(is_blocked)
+            .map_or(1.0, |lane| (lane - spacing - self.task.settings.radius / length).max(share))
+    }
+
+    /// For an arm that will be no longer than this share, so that no swing is made for more.
+    pub fn held_to(self, longest: f32) -> Self {
+        Self { longest, ..self }
     }
 }
 

@@ -19,9 +19,11 @@ pub(super) struct Length {
     /// saw is nearer by now, so together they leave no gap for a pillar to hide in.
     ahead: [[f32; MOMENTS - 1]; 8],
     /// Seconds since it was last pulled in.
-    pub clear_for: f32,
-    /// Another obstacle like the last is on its way.
-    expects_more: bool,
+    clear_for: f32,
+    /// Seconds since there was anything at the end of the arm.
+    pub alone_for: f32,
+    /// The share to which it may go back out, given the obstacles that are on their way.
+    longest: f32,
 }
 
 /// Of a change of speed.
@@ -35,6 +37,10 @@ const LEAD: f32 = 0.06;
 const SPEED_IN_HAND: f32 = 3.0;
 /// Each metre that it is pulled in takes this many seconds off the time for which it has been clear.
 const RESET: f32 = 20.0;
+/// That time counts up to this many seconds, so a slight pull after a long calm starts no hold.
+const LONGEST_RESET: f32 = 3.0;
+/// Metres beyond the end of the arm within which something counts as being at it.
+const AT_THE_END: f32 = 0.4;
 /// Going out is never urgent, so it takes this share of the greatest speed.
 const OUTWARD_SPEED: f32 = 0.5;
 
@@ -47,7 +53,8 @@ impl Length {
             room,
             ahead: [ahead; 8],
             clear_for: 0.0,
-            expects_more: false,
+            alone_for: 0.0,
+            longest: 1.0,
         }
     }
 
@@ -55,9 +62,9 @@ impl Length {
         self.room
     }
 
-    pub fn take_forecast(&mut self, [room, ahead @ ..]: [f32; MOMENTS], expects_more: bool) {
+    pub fn take_forecast(&mut self, [room, ahead @ ..]: [f32; MOMENTS], longest: f32) {
         self.ahead.rotate_right(1);
-        (self.room, self.ahead[0], self.expects_more) = (room, ahead, expects_more);
+        (self.room, self.ahead[0], self.longest) = (room, ahead, longest);
     }
 
     /// Advances by `dt`, which begins `since` seconds after the last forecast.
@@ -78,17 +85,21 @@ impl Length {
         }
         let unsettled = RESET * inward * metres;
         self.clear_for = (self.clear_for + (1.0 - unsettled) * dt as f32)
-            .min(task.avoid.hold_seconds.max(ROW_SECONDS))
+            .min(task.avoid.hold_seconds.max(LONGEST_RESET))
             .max(0.0);
+
+        let is_alone = least >= 1.0 || (least - self.share) * metres > AT_THE_END;
+        self.alone_for = if is_alone { (self.alone_for + dt as f32).min(ROW_SECONDS) } else { 0.0 };
 
         let fastest = task.speed() / metres;
         let goal = if inward > 0.0 {
             -inward.min(0.9 * fastest)
-        } else if self.clear_for < task.avoid.hold_seconds || self.expects_more {
+        } else if self.clear_for < task.avoid.hold_seconds {
             0.0
         } else {
             let half_life = (task.settings.return_half_life as f32).max(0.02);
-            ((least - self.share) * LN_2 / half_life).min(OUTWARD_SPEED * fastest)
+            ((least.min(self.longest.max(self.share)) - self.share) * LN_2 / half_life)
+                .min(OUTWARD_SPEED * fastest)
         };
         let decay = Decay::new(HALF_LIFE, dt);
         let mean = goal + (self.rate - goal) * decay.lag as f32;
@@ -105,7 +116,7 @@ eyeline_math::saved! {
         rate: f32,
         room: f32,
         ahead: [[f32; MOMENTS - 1]; 8],
-        clear_for: f32,
-        expects_more: bool,
+        clear_for: f32, alone_for: f32,
+ longest: f32,
     }
 }

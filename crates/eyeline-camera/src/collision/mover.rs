@@ -32,6 +32,8 @@ pub(super) struct Mover {
     /// What it makes for while something lies between it and its goal.
     waypoint: Vec3,
     is_cut_off: bool,
+    /// Where it last saw the anchor, which is a way back from the wrong side of a wall.
+    parted_at: Vec3,
     /// From 0 to 1, how much it goes by the waypoint and not by the goal.
     detour: f32,
     /// It gives up and cuts when this reaches 1.
@@ -72,6 +74,7 @@ impl Mover {
             trail: [aims.anchor; 12],
             waypoint: position,
             is_cut_off: false,
+            parted_at: position,
             detour: 0.0,
             impatience: 0.0,
         }
@@ -159,19 +162,31 @@ impl Mover {
         self.is_cut_off = clear != self.position
             && !(is_in_sight(&clear) && (!self.is_cut_off || self.fits(clear, scene)));
         if !self.is_cut_off {
-            self.impatience = 0.0;
+            (self.impatience, self.parted_at) = (0.0, self.position);
             return;
         }
         let inward = [0.33, 0.67, 1.0].map(|share| clear + (aims.anchor - clear) * share);
-        let way = (inward.into_iter().find(|point| is_in_sight(point) && self.fits(*point, scene)))
+        let is_open = |point: &Vec3| is_in_sight(point) && self.fits(*point, scene);
+        let way = (inward.into_iter().find(is_open))
             .or_else(|| self.sidestep(clear, 2, scene))
-            .or_else(|| inward.into_iter().chain(self.trail).find(is_in_sight))
+            .or_else(|| self.along_trail(is_open))
+            .or_else(|| inward.into_iter().find(is_in_sight))
+            .or_else(|| self.along_trail(is_in_sight))
+            .or_else(|| Some(self.parted_at).filter(|it| it.distance(self.position) > self.radius))
             .or_else(|| self.sidestep(clear, 6, scene));
         self.waypoint = way.unwrap_or(clear);
         self.impatience += seconds / if way.is_some() { PATIENCE.0 } else { PATIENCE.1 };
         if self.impatience >= 1.0 && !is_in_sight(&clear) {
             *self = Self::at(clear, aims, scene);
         }
+    }
+
+    /// The newest point of the trail that it can make for. From one point it can always go on to the next,
+    /// even if that is just round a corner.
+    fn along_trail(&self, can_reach: impl Fn(&Vec3) -> bool) -> Option<Vec3> {
+        let index = self.trail.iter().position(can_reach)?;
+        let is_there = self.trail[index].distance(self.position) < TRAIL_SPACING / 2.0;
+        Some(self.trail[index.saturating_sub(is_there.into())])
     }
 
     /// Whether most of it can go straight to near `point`.
@@ -209,8 +224,8 @@ eyeline_math::saved! {
         radius: f32,
         trail: [Vec3; 12],
         waypoint: Vec3,
-        is_cut_off: bool,
-        detour: f32,
+        is_cut_off: bool, parted_at: Vec3,
+ detour: f32,
         impatience: f32,
     }
 }

@@ -1,7 +1,7 @@
 //! A walker's body: it slides along walls, climbs steps and falls.
 
 use eyeline_math::settings::{Checked, field, require, within};
-use eyeline_math::{Pose, Scene, Vec3, quat, settings};
+use eyeline_math::{Angle, Pose, Scene, Vec3, quat, settings};
 
 use crate::collision::walk::Column;
 
@@ -15,6 +15,8 @@ settings! {
         height: f32 = 1.8, with_height(f32) [positive];
         /// The highest step that it climbs.
         step: f32 = 0.4, with_step(f32) [non_negative];
+        /// The steepest slope that it walks up.
+        max_slope: Angle = Angle::degrees(50.0), with_max_slope [within(0.0, 90.0)];
     }
     checked by step_is_below_the_head
 }
@@ -44,12 +46,31 @@ pub(super) struct Body<'a> {
 }
 
 impl Body<'_> {
+    /// A stride without its uphill part, if the ground is too steep.
+    fn across_slope(&self, feet: Vec3, stride: Vec3, up: Vec3) -> Vec3 {
+        let SolidSettings { radius, step, height, max_slope } = self.settings;
+        let downhill_at = |point: Vec3| {
+            let top = point + up * (step + radius).min(height);
+            let free = self.scene.sweep(top, point - up * step, 0.0)?;
+            let normal = self.scene.nearest(top - up * (free - 0.002), 0.01)?.normal;
+            let is_steep = f64::from(normal.dot(up)) < max_slope.sin_cos().1 - 1e-3;
+            normal.reject_from_normalized(up).try_normalize().filter(|_| is_steep)
+        };
+        // It must be steep a little further up too, or the bevel of a step would stop it.
+        let downhill = (stride != Vec3::ZERO).then(|| downhill_at(feet + stride)).flatten();
+        match downhill.filter(|way| downhill_at(feet - *way * radius / 3.0).is_some()) {
+            Some(way) => stride - way * stride.dot(way).min(0.0),
+            None => stride,
+        }
+    }
+
     /// Where its feet end up in the world. `falling` is its speed of fall, and 0 on the ground.
     fn advance(&self, dt: f32, feet: Vec3, stride: Vec3, falling: &mut f32) -> Vec3 {
-        let SolidSettings { radius, height, step } = self.settings;
+        let SolidSettings { radius, height, step, .. } = self.settings;
         // The body begins above a step's height, so only the foot below ever meets a step.
         let radius = radius.min((height - step) / 2.0).max(0.01);
         let (scene, up) = (self.scene, quat::rotate(self.ground.rotation, self.up));
+        let stride = if *falling == 0.0 { self.across_slope(feet, stride, up) } else { stride };
         let feet = Column { scene, up, radius, heights: (step + radius, height - radius) }
             .walk(feet, stride);
 

@@ -106,3 +106,24 @@ fn the_view_says_how_close_it_is_and_what_hides_the_subject() {
     let view = camera.update(0.1, Vec3::ZERO, IDLE(), &wall);
     assert!((view.closeness() - 0.5).abs() < 0.01 && view.hidden_by().is_none(), "{view:?}");
 }
+
+#[test]
+fn along_a_colonnade_it_stays_in_and_posts_only_pass() {
+    for (speed, gap, width) in
+        [2.0, 3.0, 4.0].into_iter().flat_map(|it| [(it, 1.2, 0.6), (it, 1.8, 1.0), (it, 1.8, 0.2)])
+    {
+        let pillar =
+            |index: u8| Solid::sphere([4.0 + 2.0 * f32::from(index), 1.5, gap], width / 2.0);
+        let level = Level::new((0..20).map(pillar).collect(), Vec::new());
+        let mut camera = Orbit::new(chase(), Vec3::ZERO).unwrap();
+        for frame in 0..540 {
+            let x = speed * frame as f32 / 60.0;
+            let view = camera.update(1.0 / 60.0, Vec3::X * x, IDLE(), &level);
+            // It keeps its radius from the front of the row.
+            let expected = if width < 0.4 { 3.5 } else { gap - width / 2.0 - 0.2 };
+            let is_steady =
+                (view.position.z - expected).abs() < 0.1 && (view.position.x - x).abs() < 0.1;
+            assert!(x < 10.0 || is_steady, "{speed} m/s, {width} m wide: {} at {x}", view.position);
+        }
+    }
+}

@@ -53,3 +53,14 @@ fn along_a_wall_at_45_degrees_it_keeps_half_of_its_speed_each_way() {
         near(walk([0.0; 3], 3.0, rate, &[floor(), wall]), [3.0, 0.0, -3.0]);
     }
 }
+
+#[test]
+fn it_walks_up_a_ramp_and_not_up_a_cliff() {
+    let height_on = |degrees| {
+        let foot = Pose::new(Vec3::NEG_Z, Orientation::degrees(0.0, degrees, 0.0).rotation());
+        let slope = Solid::cuboid([-9.0, -1.0, -20.0], [9.0, 0.0, 0.0]).carried_by(foot);
+        walk([0.0; 3], 2.0, 60.0, &[floor(), slope]).y
+    };
+    assert!((height_on(45.0) - 3.0).abs() < 0.05, "{}", height_on(45.0));
+    assert!(height_on(55.0) < 0.15 && height_on(70.0) < 0.25);
+}

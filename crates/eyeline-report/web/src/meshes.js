@@ -14,7 +14,9 @@ class DepthPicture {
   /** @param {Viewer} viewer */
   constructor(viewer) {
     this.viewer = viewer;
-    [this.width, this.height] = viewer.center.map((half) => Math.max(Math.ceil(2 * half), 1));
+    const [width, height] = viewer.center.map((half) => Math.max(Math.ceil(2 * half), 1));
+    this.width = width;
+    this.height = height;
     this.nearness = new Float32Array(this.width * this.height).fill(-Infinity);
     this.shades = new Uint8Array(this.width * this.height);
   }

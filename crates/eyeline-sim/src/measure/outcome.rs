@@ -29,7 +29,7 @@ const NOTHING_IN_TIME: &str =
     "it finds nothing to check: no channel that it matches has a value in that time";
 
 const SCENE_QUERIES: &str = ". Scene queries are the likely cause: collision and line of sight can meet an obstacle \
-    a little earlier at one rate than at another. Allow more with `metres` and `degrees`; a camera with `avoid` needs less";
+    a little earlier at one rate than at another. Allow more with `metres` and `degrees`";
 
 impl Scenario {
     /// Runs it, measures it and checks what it expects.

@@ -116,6 +116,8 @@ fn a_broken_file_says_where_and_why() {
         (obj("v 1,5 0 0"), "line 3 has 1,5 where a number belongs"),
         (obj("v nan 0 0"), "line 3 has a vertex that is not finite"),
         (obj(""), "has no triangles"),
+        (read("a.fbx", "Kaydara FBX Binary"), "a level is glTF, GLB or OBJ"),
+        (read("a.glb", "version https://git-lfs.github.com/spec/v1"), "git lfs pull"),
         (gltf(json!({ "nodes": [{ "mesh": 4 }] })), "meshes[4]"),
         (gltf(json!({ "scenes": [{ "nodes": [0] }], "nodes": [{ "children": [0] }] })), "cycle"),
         (gltf(json!({ "accessors": accessor(6) })), "accessors[0]"),

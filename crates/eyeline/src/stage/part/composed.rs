@@ -87,6 +87,12 @@ fn stages_fit(settings: &ComposedSettings) -> Checked {
     )?;
     for (place, stage) in settings.line().enumerate().skip(1) {
         let problem = match stage {
+            _ if place == 1
+                && settings.aim.is_some()
+                && !matches!(stage, Part::Frame(_) | Part::Custom(_)) =>
+            {
+                "must be a `Frame` or a `Custom` stage"
+            }
             Part::Shake(shake) if shake.camera.is_some() => {
                 "shakes the stages before it, so it takes no `camera`"
             }
