@@ -2,7 +2,7 @@
 
 use eyeline_math::{Angle, Scene, Vec3};
 
-use super::room::{clearance, sees};
+use super::room::{clearance, leave_solids, sees};
 
 /// Metres of room that it wants on each side.
 const RADIUS: f32 = 0.25;
@@ -21,6 +21,8 @@ pub(crate) enum Route {
 impl Route {
     /// The shortest that it finds. This asks the scene up to a few thousand times.
     pub fn between(from: Vec3, to: Vec3, up: Vec3, scene: &dyn Scene) -> Self {
+        // A camera may film feet, which touch the floor.
+        let (from, to) = (leave_solids(from, scene), leave_solids(to, scene));
         if sees(from, to, scene) {
             return Self::Straight;
         }

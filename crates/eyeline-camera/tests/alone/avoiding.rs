@@ -127,3 +127,22 @@ fn along_a_colonnade_it_stays_in_and_posts_only_pass() {
         }
     }
 }
+
+#[test]
+fn a_blend_from_the_feet_to_the_head_is_no_cut() {
+    let floor = Mesh::new(
+        "",
+        vec![[[0.0, 0.0, -99.0], [-99.0, 0.0, 99.0], [99.0, 0.0, 99.0]].map(Vec3::from)],
+    )
+    .unwrap();
+    let views = [0.0, 1.5].map(|height| {
+        let settings = chase().with_height(height).with_pitch(Angle::degrees(-30.0));
+        Orbit::new(settings, Vec3::ZERO).unwrap().update(0.1, Vec3::ZERO, IDLE(), &floor)
+    });
+    let cameras = [("feet".to_owned(), 1), ("head".to_owned(), 0)];
+    let mut screen = Director::new(DirectorSettings::default().with_cameras(cameras)).unwrap();
+    screen.update(0.1, &views, &floor);
+    screen.set_priority("head", 2);
+    let half_way = (0..30).map(|_| screen.update(1.0 / 60.0, &views, &floor)).last().unwrap();
+    assert!((half_way.position.y - 2.5).abs() < 0.01, "{}", half_way.position);
+}
