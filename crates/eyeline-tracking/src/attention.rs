@@ -186,6 +186,10 @@ impl Attention {
         self.must_decide = true;
     }
 
+    pub fn end_glance(&mut self) {
+        (self.watches[GLANCE], self.glance_ends, self.must_decide) = (None, Deadline::NEVER, true);
+    }
+
     pub fn converse(&mut self, role: Option<Conversation>) {
         self.must_decide |= self.talk.set_role(role);
     }
@@ -296,14 +300,17 @@ impl Attention {
         }
         self.attended =
             Some(Attended { id, sight: level(aim.bearing).forward() / aim.nearness as f32 });
-        if watch.is_near() || slot == GLANCE || earlier.is_none() {
+        // Only a face has eyes to meet and to look away from.
+        let is_face = frame.find(id).is_some_and(|tracked| tracked.target.face.is_some());
+        if watch.is_near() || slot == GLANCE || earlier.is_none() || !is_face {
             self.talk.pause();
         }
         match slot {
             _ if watch.is_near() => Focus::hold(aim),
             GLANCE => Focus::On { id, beside: Vec2::ZERO, effort: Effort::EyesOnly },
             _ => {
-                let beside = self.talk.beside(frame, now, aim.nearness);
+                let beside =
+                    if is_face { self.talk.beside(frame, now, aim.nearness) } else { Vec2::ZERO };
                 Focus::On {
                     id,
                     beside,

@@ -5,7 +5,7 @@ use crate::resolved::{ResolvedSettings, SavedResolvedSettings};
 use crate::state::{GazeState, SavedGazeState, Update};
 use crate::{Conversation, Detail, GazePose, GazeSettings, Posture, Rig, Surroundings, Target};
 
-/// Many characters of one kind, in under 1 KB each. A member moves bit for bit as a
+/// Many characters of one kind, in under 1.5 KB each. A member moves bit for bit as a
 /// [`Gaze`](crate::Gaze) with its seed would.
 ///
 /// ```
@@ -36,7 +36,7 @@ struct MemberState {
     target: Option<(u64, Vec3)>,
 }
 
-const _: () = assert!(size_of::<MemberState>() < 1000);
+const _: () = assert!(size_of::<MemberState>() < 1500);
 
 /// One character of a [`Crowd`].
 #[derive(Debug)]

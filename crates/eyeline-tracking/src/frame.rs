@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use eyeline_math::glam::DVec2;
-use eyeline_math::{Pose, Scene, Vec3, is_position};
+use eyeline_math::{Pose, Quat, Scene, Vec3, is_position, quat};
 
 use crate::body::Body;
 use crate::manner::Habits;
@@ -65,6 +65,13 @@ impl Frame<'_> {
     /// How far the eyes move during this update.
     pub fn eye_step(&self) -> Vec3 {
         self.after.eyes - self.before.0.to_world(self.before.1.eyes)
+    }
+
+    /// How the torso turns in the world during this update.
+    #[inline]
+    pub fn torso_step(&self) -> Quat {
+        let (root, posture) = &self.before;
+        quat::mul(self.after.torso, quat::mul(root.rotation, posture.torso).conjugate())
     }
 
     /// What the head adds to a bearing, so as not to cancel the animation's sway.

@@ -27,6 +27,8 @@ pub struct Gaze {
     resolved: ResolvedSettings,
     state: GazeState,
     targets: Vec<MovingTarget>,
+    /// What was given to `glance_at`, for as long as that glance lasts.
+    glanced_at: Option<Target>,
     pose: GazePose,
     dropped_inputs: u64,
 }
@@ -38,7 +40,8 @@ impl Gaze {
         Ok(Self {
             state: GazeState::new(&resolved, seed),
             resolved,
-            targets: Vec::with_capacity(1),
+            targets: Vec::with_capacity(2),
+            glanced_at: None,
             pose: GazePose::default(),
             dropped_inputs: 0,
         })
@@ -79,15 +82,42 @@ impl Gaze {
         self.pose
     }
 
-    /// How many roots, postures and targets have been ignored because they were not finite.
+    /// How many roots, postures and targets have been ignored because they were not finite, and how
+    /// many glances because their target was not given.
     #[must_use]
     pub fn dropped_inputs(&self) -> u64 {
         self.dropped_inputs
     }
 
     /// Looks briefly at a target of the [`Surroundings`] with the eyes alone, and then back.
+    ///
+    /// If the next update has no such target, the glance counts among the
+    /// [`dropped_inputs`](Self::dropped_inputs). With [`update`](Self::update), which knows only one
+    /// target, use [`glance_at`](Self::glance_at).
     pub fn glance(&mut self, id: u64) {
+        self.glanced_at = None;
         self.state.attention.glance(id, self.state.time, self.resolved.habits.reaction_time);
+    }
+
+    /// Looks briefly at something that the updates need not mention, and then back.
+    ///
+    /// ```
+    /// # use eyeline_math::Pose;
+    /// # use eyeline_tracking::{Gaze, GazeSettings, Posture, Rig, Target};
+    /// let mut gaze = Gaze::new(GazeSettings::default(), Rig::default(), 7)?;
+    /// let (board, clock) = (Target::point(1, [0.0, 1.6, -3.0]), Target::point(2, [-1.0, 2.0, -3.0]));
+    /// gaze.glance_at(clock);
+    /// assert_eq!(gaze.update(0.5, Pose::IDENTITY, &Posture::default(), Some(board)).attending, Some(2));
+    /// assert_eq!(gaze.update(1.5, Pose::IDENTITY, &Posture::default(), Some(board)).attending, Some(1));
+    /// # Ok::<(), eyeline_math::SettingsError>(())
+    /// ```
+    pub fn glance_at(&mut self, target: Target) {
+        if is_position(target.position) {
+            self.glance(target.id);
+            self.glanced_at = Some(target.with_interest(0.0));
+        } else {
+            self.dropped_inputs = self.dropped_inputs.saturating_add(1);
+        }
     }
 
     /// The target of a glance that is not over, which must stay among the surroundings.
@@ -175,14 +205,21 @@ impl Gaze {
         samples: Option<Samples<'_>>,
     ) {
         self.take_targets(surroundings.targets);
+        if self.glancing_at().is_some_and(|id| self.targets.iter().all(|it| it.target.id != id)) {
+            self.state.attention.end_glance();
+            self.dropped_inputs = self.dropped_inputs.saturating_add(1);
+        }
         let update = Update { dt, root, animated, targets: &self.targets, surroundings };
         self.pose = self.state.update(&self.resolved, &update, &mut self.dropped_inputs, samples);
     }
 
     /// Pairs each target with its last position, reusing the list.
     fn take_targets(&mut self, targets: &[Target]) {
+        let glancing_at = self.glancing_at();
+        self.glanced_at.take_if(|it| Some(it.id) != glancing_at);
+        let glanced_at = self.glanced_at.filter(|it| targets.iter().all(|other| other.id != it.id));
         let mut kept = 0;
-        for target in targets {
+        for target in targets.iter().chain(&glanced_at) {
             let known = (kept..self.targets.len())
                 .find(|index| self.targets[*index].target.id == target.id);
             let is_dropped = !is_position(target.position) || !target.interest.is_finite();
@@ -206,6 +243,8 @@ eyeline_math::saved! {
         nature as resolved: SavedResolvedSettings,
         looker as state: SavedGazeState,
         targets: Vec<SavedMovingTarget>,
+        #[serde(default)]
+        glanced_at: Option<Target>,
         pose: GazePose,
         dropped_inputs: u64,
     }

@@ -52,6 +52,13 @@ pub(crate) struct Habits {
     pub variation: f64,
 }
 
+impl Habits {
+    /// The share of its idle motion that the head makes. It is all of it unless `head_use` is very low.
+    pub fn idle_head_use(&self) -> f64 {
+        (2.0 * self.head_use).min(1.0)
+    }
+}
+
 impl Manner {
     pub(crate) fn over(&self, preset: Preset) -> Habits {
         let [reaction_time, head_use, head_pace, eye_contact, dwell, blinks_per_minute, variation] =

@@ -10,7 +10,7 @@ mod saccade;
 
 use eyeline_math::glam::DVec2;
 use eyeline_math::settings::{Checked, field, require};
-use eyeline_math::{Orientation, Random, Vec2, Vec3, quat};
+use eyeline_math::{Random, Vec2, Vec3};
 
 use self::blink::{Blinks, SavedBlinks};
 use self::eyes::{Anchor, Eyes, SavedEyes};
@@ -18,10 +18,10 @@ use self::head::{Head, SavedHead};
 use self::movement::{Movement, SavedMovement};
 use self::pursuit::{Pursuit, SavedPursuit};
 use crate::attention::{Aim, Cause, Focus, SavedFocus};
-use crate::body::{Body, level, yaw_pitch};
+use crate::body::{Body, yaw_pitch};
 use crate::deadline::{Deadline, SavedDeadline};
 use crate::frame::Frame;
-use crate::pose::{HeadOnTorso, Look};
+use crate::pose::{Edge, HeadOnTorso, Look};
 use crate::{Conversation, Effort};
 
 /// Seconds between two checks of where the target has got to.
@@ -89,33 +89,27 @@ impl Natural {
         field("tick_at", require(is_near, || format!("must be near the time, which is {now}")))
     }
 
-    /// Takes over from the other style.
-    pub fn resume(&mut self, turn: DVec2, look: &Look) {
-        let gaze =
-            Orientation::ZERO.facing(quat::rotate(look.facing.rotation, level(look.eye).forward()));
-        self.head.rest_at(turn);
-        self.eyes.anchor = Anchor::Body(yaw_pitch(gaze));
+    /// Takes over from `Smooth`.
+    pub fn resume(&mut self, frame: &Frame<'_>, body: &Body, look: &Look) {
+        let turn = look.facing.turn(frame.settings, body, look.engagement, Edge::Soft);
+        self.head.rest_at(turn.truncate());
+        self.eyes.anchor = Anchor::Body(Eyes::bearing_of(frame, look));
         (self.engagement, self.nearness) =
             (Movement::resting(look.engagement), Movement::resting(look.nearness));
-    }
-
-    pub fn head_turn(&self, time: f64) -> DVec2 {
-        self.head.at(time)
     }
 
     #[inline]
     pub fn look(&self, frame: &Frame<'_>, body: &Body, time: f64) -> Look {
         let settings = frame.settings;
         let engagement = self.engagement.at(time).clamp(0.0, 1.0);
-        let facing = HeadOnTorso::new(settings, body, self.head.at(time), engagement);
-        let fixation = self.eyes.fixation(body, time);
-        let eye = fixation
-            .and_then(|sight| facing.eye_along(settings, sight, engagement))
-            .unwrap_or_else(|| {
-                let bearing = self.eyes.bearing(body, time);
-                let at_rest = facing.angles == body.clip && bearing == yaw_pitch(body.clip);
-                if at_rest { DVec2::ZERO } else { facing.eye_toward(settings, bearing, engagement) }
-            });
+        let turn = self.head.at(time).extend(0.0);
+        let facing = HeadOnTorso::new(settings, body, turn, engagement, Edge::Soft);
+        // Going through the direction would leave a rounding error on an untouched animation.
+        let eye = if self.eyes.are_at_rest(time) && facing.angles == body.clip {
+            yaw_pitch(settings.eyes.offset) * engagement
+        } else {
+            facing.eye_along(settings, self.eyes.direction(body, time), engagement)
+        };
         let eye = settings.eye_range.ease_inside(eye, 1.0);
         let nearness =
             self.nearness.at(time).clamp(0.0, f64::from(settings.eyes.near_limit).recip());
@@ -139,14 +133,25 @@ impl Natural {
         self.plan_at = Some((if matches!(focus, Focus::Hold { .. }) { now } else { time }, focus));
     }
 
-    /// The target and the eyes have been moved at once by these offsets.
-    pub fn displace(&mut self, frame: &Frame<'_>) {
+    /// Takes in how things move during an update.
+    #[inline]
+    pub fn begin(&mut self, frame: &Frame<'_>) {
+        if frame.end > frame.start {
+            self.eyes.let_go_if_outrun(frame, frame.start, TICK);
+        } else {
+            self.displace(frame);
+        }
+    }
+
+    /// The target and the character have been moved at once.
+    fn displace(&mut self, frame: &Frame<'_>) {
         let eyes = frame.eye_step();
+        let turn = Some(frame.torso_step()).filter(|turn| turn.xyz().length() > 1e-5);
         let tracked = self.focus.target().and_then(|id| frame.find(id));
         let target = tracked.map_or(Vec3::ZERO, |tracked| tracked.target.position - tracked.from);
         self.pursuit.displace(target, eyes);
-        self.eyes.displace(eyes);
-        self.displaced |= target != eyes;
+        self.eyes.displace(frame, turn);
+        self.displaced |= target != eyes || turn.is_some();
     }
 
     #[inline]
@@ -181,6 +186,7 @@ impl Natural {
             }
             self.tick(frame, &body, now);
         }
+        self.eyes.let_go_if_outrun(frame, now, TICK);
     }
 
     /// Shares a shift between head and eyes, and sets when each starts.
@@ -249,8 +255,10 @@ impl Natural {
         let Some(aim) = self.focus.aim(frame, body, now) else { return };
         let goal = match self.focus {
             Focus::Rest => DVec2::ZERO,
-            Focus::On { .. } => self.head.goal_for(frame, aim.bearing + frame.kept_sway(body)),
-            _ => self.head.goal_for(frame, aim.bearing),
+            Focus::On { effort, .. } => {
+                self.head.goal_for(frame, aim.bearing + frame.kept_sway(body), effort)
+            }
+            _ => self.head.goal_for(frame, aim.bearing, Effort::Usual),
         };
         let (goal, seconds) = match self.focus {
             Focus::Around { seconds, .. } => (aim.bearing, 0.7 * seconds),
@@ -311,8 +319,15 @@ impl Natural {
                 )
             }
         };
-        let reach = if matches!(self.focus, Focus::Around { .. }) { 0.34 } else { 0.64 };
-        let size = self.eyes.jump_to(frame, body, now, anchor, &self.head, reach);
+        // The further the gaze has to go, the further out in the head the eyes are willing to go.
+        let way = self.eyes.bearing(body, now).distance(aim.bearing);
+        let reach = if matches!(self.focus, Focus::Around { .. }) {
+            0.34
+        } else {
+            (0.21 + 0.0034 * way).clamp(0.34, 0.6)
+        };
+        let look = self.look(frame, body, now);
+        let size = self.eyes.jump_to(frame, (body, now, &look), anchor, &self.head, reach);
         self.saccade_at = pause.map(|pause| (self.eyes.lands_at() + pause, Purpose::Fixation));
         if self.focus.target().is_some() {
             self.eyes.pursue(frame, body, now, &self.pursuit, aim.nearness.recip() as f32);

@@ -1,11 +1,11 @@
 //! Laying a look over the animated pose.
 
-use eyeline_math::glam::{DVec2, Vec4};
+use eyeline_math::glam::{DVec2, DVec3, Vec4};
 use eyeline_math::{Angle, Orientation, Quat, Vec3, quat, trig};
 
 use crate::body::{Body, level, yaw_pitch};
 use crate::resolved::ResolvedSettings;
-use crate::{GazeSettings, Style};
+use crate::{GazeSettings, Range};
 
 /// The result of a gaze update: the animated pose with the look laid over it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -69,15 +69,32 @@ pub(crate) struct HeadOnTorso {
     pub rotation: Quat,
 }
 
+/// How the head meets the edge of its range.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Edge {
+    /// It stops there, as in `Smooth`.
+    Hard,
+    /// It slows toward it, as a person's does.
+    Soft,
+}
+
 impl HeadOnTorso {
-    /// The head once the look's `turn` is added to the animation's, and the limits are applied.
+    /// The head once the look's `turn`, a yaw, pitch and roll, is added to the animation's, and the
+    /// limits are applied.
     #[inline(always)]
-    pub fn new(settings: &GazeSettings, body: &Body, turn: DVec2, engagement: f64) -> Self {
+    pub fn new(
+        settings: &GazeSettings,
+        body: &Body,
+        turn: DVec3,
+        engagement: f64,
+        edge: Edge,
+    ) -> Self {
         let (kept, offset) = (1.0 - settings.steady * engagement, settings.head.offset);
-        let wanted = turn + (yaw_pitch(body.clip) * kept + yaw_pitch(offset) * engagement);
-        let limited = match settings.style {
-            Style::Smooth => settings.head_range.clamp(wanted, 1.0),
-            Style::Natural => settings.head_range.ease_inside(wanted, 1.0),
+        let wanted =
+            turn.truncate() + (yaw_pitch(body.clip) * kept + yaw_pitch(offset) * engagement);
+        let limited = match edge {
+            Edge::Hard => settings.head_range.clamp(wanted, 1.0),
+            Edge::Soft => settings.head_range.ease_inside(wanted, 1.0),
         };
         // The limits bind the look, so an animation that goes beyond them plays in full at rest.
         let angles = if limited == wanted || body.clip == Orientation::ZERO {
@@ -85,9 +102,38 @@ impl HeadOnTorso {
         } else {
             wanted + (limited - wanted) * engagement
         };
-        let angles =
-            Orientation { roll: body.clip.roll * kept + offset.roll * engagement, ..level(angles) };
+        let roll = body.clip.roll * kept + offset.roll * engagement + Angle::degrees(turn.z);
+        let angles = Orientation { roll, ..level(angles) };
         Self { angles, rotation: angles.rotation() }
+    }
+
+    /// The inverse of [`new`](Self::new), by which one style takes over from another with no step.
+    pub fn turn(&self, settings: &GazeSettings, body: &Body, engagement: f64, edge: Edge) -> DVec3 {
+        let all = |angles: Orientation| yaw_pitch(angles).extend(angles.roll.to_degrees());
+        let kept = 1.0 - settings.steady * engagement;
+        let wanted = match edge {
+            Edge::Hard => all(self.angles),
+            Edge::Soft => settings
+                .head_range
+                .before_easing(yaw_pitch(self.angles))
+                .extend(self.angles.roll.to_degrees()),
+        };
+        let first = wanted - (all(body.clip) * kept + all(settings.head.offset) * engagement);
+        // That is exact unless the limits bind only in part, over a clip. There the head answers
+        // weakly to the turn, so the search takes ever longer steps while they help.
+        let miss =
+            |turn| all(self.angles) - all(Self::new(settings, body, turn, engagement, edge).angles);
+        let (mut turn, mut stride) = (first, 1.0);
+        for _ in 0..64 {
+            let (left, tried) = (miss(turn), turn + miss(turn) * stride);
+            if left.length() < 1e-9 {
+                break;
+            }
+            let helps = miss(tried).length() < left.length();
+            (turn, stride) =
+                if helps { (tried, stride * 3.0) } else { (turn, (stride / 9.0).max(0.5)) };
+        }
+        turn
     }
 
     /// The eye angles, before any limit, that look along a bearing on the torso.
@@ -99,20 +145,40 @@ impl HeadOnTorso {
             + yaw_pitch(settings.eyes.offset) * engagement
     }
 
-    /// The same for a direction on the torso, if it is so far in front that nothing needs unwrapping.
+    /// The same for a direction on the torso. These angles never jump, however the direction moves.
     #[inline(always)]
-    pub fn eye_along(
-        &self,
-        settings: &GazeSettings,
-        direction: Vec3,
-        engagement: f64,
-    ) -> Option<DVec2> {
-        let in_head = quat::unrotate(self.rotation, direction);
-        (in_head.z < 0.0 && self.angles.yaw.abs() < Angle::degrees(90.0)).then(|| {
-            yaw_pitch(Orientation::ZERO.facing(in_head))
-                + yaw_pitch(settings.eyes.offset) * engagement
-        })
+    pub fn eye_along(&self, settings: &GazeSettings, direction: Vec3, engagement: f64) -> DVec2 {
+        let angles = yaw_pitch(Orientation::ZERO.facing(quat::unrotate(self.rotation, direction)));
+        without_flips(angles, &settings.eye_range) + yaw_pitch(settings.eyes.offset) * engagement
     }
+
+    /// The inverse of [`eye_along`](Self::eye_along).
+    pub fn direction_of(&self, settings: &GazeSettings, eye: DVec2, engagement: f64) -> Vec3 {
+        let angles = eye - yaw_pitch(settings.eyes.offset) * engagement;
+        quat::rotate(self.rotation, level(angles).forward())
+    }
+}
+
+/// Beyond this yaw or pitch, a direction is so far out of the eyes' reach that they give up on it.
+const HOPELESS: DVec2 = DVec2::new(125.0, 65.0);
+
+/// A direction's yaw flips straight behind the head, and straight above or below it. This fades the
+/// yaw out toward those places.
+#[inline(always)]
+fn without_flips(angles: DVec2, range: &Range) -> DVec2 {
+    if angles.abs().cmple(HOPELESS).all() {
+        return angles;
+    }
+    let (edge, ends) = (range.saturation(angles), DVec2::new(180.0, 90.0));
+    let room = ends - HOPELESS.max(edge);
+    let fade = |axis: usize| {
+        if room[axis] > 0.0 {
+            ((ends[axis] - angles[axis].abs()) / room[axis]).min(1.0)
+        } else {
+            1.0
+        }
+    };
+    DVec2::new(angles.x.clamp(-edge.x, edge.x) * fade(0) * fade(1), angles.y)
 }
 
 impl GazePose {

@@ -112,6 +112,21 @@ impl Range {
         }
     }
 
+    /// The yaw and pitch, on the side of `angles`, from which easing gives no more.
+    pub(crate) fn saturation(&self, angles: DVec2) -> DVec2 {
+        self.extent(angles) * (1.0 + KNEE)
+    }
+
+    /// The nearest angles that [`ease_inside`](Self::ease_inside) turns into `eased`.
+    pub(crate) fn before_easing(&self, eased: DVec2) -> DVec2 {
+        let norm = self.norm(eased);
+        if norm <= 1.0 - KNEE {
+            return eased;
+        }
+        let past = 2.0 * KNEE * (1.0 - ((1.0 - norm).max(0.0) / KNEE).sqrt());
+        eased * ((1.0 - KNEE + past) / norm)
+    }
+
     fn read_over<'de, D: Deserializer<'de>>(self, deserializer: D) -> Result<Self, D::Error> {
         /// Optional, but read as the bare angle that was written.
         #[derive(Default)]

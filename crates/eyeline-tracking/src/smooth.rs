@@ -8,7 +8,7 @@ use eyeline_math::{Decay, sub_steps};
 use crate::attention::{Aim, Focus, SavedAim};
 use crate::body::Body;
 use crate::frame::Frame;
-use crate::pose::{HeadOnTorso, Look, SavedHeadOnTorso};
+use crate::pose::{Edge, HeadOnTorso, Look, SavedHeadOnTorso};
 use crate::{Detail, Range};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,6 +27,21 @@ struct Eased {
     eye: DVec2,
     engagement: f64,
     nearness: f64,
+    /// A tilt that `Lifelike` left, on its way to nothing.
+    roll: f64,
+}
+
+impl Eased {
+    #[inline(always)]
+    fn facing(&self, frame: &Frame<'_>, body: &Body) -> HeadOnTorso {
+        HeadOnTorso::new(
+            frame.settings,
+            body,
+            self.head.extend(self.roll),
+            self.engagement,
+            Edge::Hard,
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,14 +73,12 @@ fn is_within(change: DVec2, most: f64) -> bool {
 }
 
 impl Smooth {
-    pub fn resume(head: DVec2, look: &Look) -> Self {
-        let eased =
-            Eased { head, eye: look.eye, engagement: look.engagement, nearness: look.nearness };
-        Self { eased, parked: head, last: None }
-    }
-
-    pub fn head(&self) -> DVec2 {
-        self.eased.head
+    /// Takes over from another style.
+    pub fn resume(frame: &Frame<'_>, body: &Body, look: &Look) -> Self {
+        let Look { eye, engagement, nearness, .. } = *look;
+        let turn = look.facing.turn(frame.settings, body, engagement, Edge::Hard);
+        let eased = Eased { head: turn.truncate(), eye, engagement, nearness, roll: turn.z };
+        Self { eased, parked: eased.head, last: None }
     }
 
     pub fn refocus(&mut self) {
@@ -79,10 +92,10 @@ impl Smooth {
 
     #[inline]
     pub fn look(&self, frame: &Frame<'_>, body: &Body) -> Look {
-        let Eased { head, eye, engagement, nearness } = self.eased;
+        let Eased { eye, engagement, nearness, .. } = self.eased;
         let facing = match &self.last {
             Some((_, eyes)) => eyes.facing,
-            None => HeadOnTorso::new(frame.settings, body, head, engagement),
+            None => self.eased.facing(frame, body),
         };
         Look {
             facing,
@@ -152,8 +165,8 @@ impl Smooth {
 
     #[inline(always)]
     fn eye_goal(&self, frame: &Frame<'_>, focus: &Focus, body: &Body, aim: Aim) -> EyeGoal {
-        let (settings, Eased { head, engagement, .. }) = (frame.settings, self.eased);
-        let facing = HeadOnTorso::new(settings, body, head, engagement);
+        let (settings, engagement) = (frame.settings, self.eased.engagement);
+        let facing = self.eased.facing(frame, body);
         if matches!(focus, Focus::Rest) || frame.detail == Detail::HeadOnly {
             return EyeGoal { facing, turn: DVec2::ZERO, is_free: true };
         }
@@ -190,6 +203,10 @@ impl Smooth {
         };
         let engaged = f64::from(!matches!(focus, Focus::Rest));
         self.eased.engagement = engaged + head_decay.offset(was.engagement - engaged, 0.0);
+        if was.roll != 0.0 {
+            let change = head_decay.offset(was.roll, 0.0) - was.roll;
+            self.eased.roll += change.clamp(-head.speed * dt, head.speed * dt);
+        }
 
         // The eyes keep up with a goal that moves, and only their distance from it decays. That
         // holds the gaze still in the world while head and body turn under it.
@@ -234,6 +251,8 @@ eyeline_math::saved! {
         eye: DVec2,
         engagement: f64,
         nearness: f64,
+        #[serde(default)]
+        roll: f64,
     }
 
     struct SavedHeadGoal("HeadGoal") for HeadGoal {

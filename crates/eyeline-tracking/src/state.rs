@@ -148,11 +148,11 @@ impl GazeState {
         let is_natural = frame.settings.style == Style::Natural && self.detail == Detail::Full;
         if is_natural != matches!(self.style, StyleState::Natural(_)) {
             self.change_style(frame);
-        } else if frame.end == frame.start {
-            match &mut self.style {
-                StyleState::Natural(natural) => natural.displace(frame),
-                StyleState::Smooth(smooth) => smooth.forget(),
-            }
+        }
+        match &mut self.style {
+            StyleState::Natural(natural) => natural.begin(frame),
+            StyleState::Smooth(smooth) if frame.end == frame.start => smooth.forget(),
+            StyleState::Smooth(_) => {}
         }
     }
 
@@ -163,13 +163,13 @@ impl GazeState {
             StyleState::Smooth(smooth) => {
                 // The time goes into the seed, or each change of style would repeat the same draws.
                 let mut natural = Natural::new(self.seed ^ self.time.to_bits(), self.time);
-                natural.resume(smooth.head(), &smooth.look(frame, &body));
+                natural.resume(frame, &body, &smooth.look(frame, &body));
                 natural.refocus(frame, self.time, self.attention.focus, Cause::OwnWill);
                 StyleState::Natural(natural)
             }
             StyleState::Natural(natural) => {
                 let look = natural.look(frame, &body, self.time);
-                StyleState::Smooth(Smooth::resume(natural.head_turn(self.time), &look))
+                StyleState::Smooth(Smooth::resume(frame, &body, &look))
             }
         };
     }

@@ -82,3 +82,15 @@ fn a_joints_pose_is_blended_part_by_part() {
     let (found, expected) = (pose(2.0, 0.0).lerp(&pose(10.0, 80.0), 0.25), pose(4.0, 20.0));
     assert!(found.matrix().abs_diff_eq(expected.matrix(), 1e-5));
 }
+
+#[test]
+fn a_glance_at_what_no_update_mentions_is_counted_unless_it_brings_its_target() {
+    let (ahead, aside) = (Target::point(1, at_bearing(0.0)), Target::point(2, at_bearing(25.0)));
+    let mut gaze = Gaze::new(GazeSettings::default(), Rig::default(), 1).unwrap();
+    gaze.glance(2);
+    assert_eq!((watch(&mut gaze, ahead, 36).attending, gaze.dropped_inputs()), (Some(1), 1));
+    gaze.glance_at(aside);
+    assert!((watch(&mut gaze, ahead, 36).eye.yaw.to_degrees() - 25.0).abs() < 2.5);
+    assert!(watch(&mut gaze, ahead, 90).eye.yaw.to_degrees().abs() < 1.3);
+    assert_eq!(gaze.dropped_inputs(), 1);
+}

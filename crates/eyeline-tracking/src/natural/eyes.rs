@@ -1,12 +1,16 @@
 use eyeline_math::glam::DVec2;
-use eyeline_math::{Random, Vec3, quat};
+use eyeline_math::{Orientation, Quat, Random, Vec3, quat};
 
 use super::head::Head;
 use super::pursuit::Pursuit;
 use super::saccade::{Saccade, SavedSaccade};
-use crate::body::{Body, yaw_pitch};
+use crate::body::{Body, level, yaw_pitch};
 use crate::frame::Frame;
-use crate::pose::HeadOnTorso;
+use crate::pose::Look;
+
+/// The fastest motion that the eyes can cancel, in radians a second. People's reflex saturates
+/// between 350 and 500 degrees a second.
+const REFLEX_SPEED: f32 = 450.0_f32.to_radians();
 
 /// Where the gaze rests between saccades.
 #[derive(Clone, Copy, Debug)]
@@ -30,9 +34,10 @@ pub(super) struct Point {
 }
 
 impl Point {
-    fn sight(&self, body: &Body, time: f64) -> Vec3 {
+    #[inline]
+    fn sight(&self, eyes: Vec3, time: f64) -> Vec3 {
         self.sight + self.velocity * (time - self.since) as f32
-            - (body.eyes - self.eyes) * (1.0 - self.carried)
+            - (eyes - self.eyes) * (1.0 - self.carried)
     }
 }
 
@@ -64,7 +69,17 @@ impl Anchor {
         match self {
             Self::Rest => yaw_pitch(body.clip),
             Self::Body(bearing) => *bearing,
-            Self::World(point) => body.bearing(point.sight(body, time)),
+            Self::World(point) => body.bearing(point.sight(body.eyes, time)),
+        }
+    }
+
+    /// On the torso, and of any length.
+    #[inline]
+    fn direction(&self, body: &Body, time: f64) -> Vec3 {
+        match self {
+            Self::Rest => body.clip.forward(),
+            Self::Body(bearing) => level(*bearing).forward(),
+            Self::World(point) => quat::unrotate(body.torso, point.sight(body.eyes, time)),
         }
     }
 }
@@ -85,16 +100,27 @@ impl Eyes {
         Self { anchor: Anchor::Rest, saccade: Saccade::default(), vigour: random.bell(), random }
     }
 
+    /// Where they are trying to look, on the torso. At their limit the gaze falls short of it.
     #[inline]
-    pub fn bearing(&self, body: &Body, time: f64) -> DVec2 {
-        self.anchor.bearing(body, time) + self.saccade.remaining(time)
+    pub fn direction(&self, body: &Body, time: f64) -> Vec3 {
+        self.saccade.on_the_way_to(self.anchor.direction(body, time), time)
     }
 
-    /// The vector to the anchor in the torso's frame, if that is a point of the world and the gaze is on it.
+    /// The same as a yaw and a pitch.
+    pub fn bearing(&self, body: &Body, time: f64) -> DVec2 {
+        yaw_pitch(Orientation::ZERO.facing(self.direction(body, time)))
+    }
+
     #[inline]
-    pub fn fixation(&self, body: &Body, time: f64) -> Option<Vec3> {
-        let Anchor::World(point) = &self.anchor else { return None };
-        (time >= self.lands_at()).then(|| quat::unrotate(body.torso, point.sight(body, time)))
+    pub fn are_at_rest(&self, time: f64) -> bool {
+        matches!(self.anchor, Anchor::Rest) && time >= self.lands_at()
+    }
+
+    /// The bearing that would put the eyes where `look` has them.
+    pub fn bearing_of(frame: &Frame<'_>, look: &Look) -> DVec2 {
+        let eye = frame.settings.eye_range.before_easing(look.eye);
+        let direction = look.facing.direction_of(frame.settings, eye, look.engagement);
+        yaw_pitch(look.facing.angles.facing(direction))
     }
 
     pub fn free_at(&self) -> f64 {
@@ -105,38 +131,27 @@ impl Eyes {
         self.saccade.ends()
     }
 
-    /// The bearings of the gaze and of the head. At the eyes' limit, the gaze falls short of
-    /// [`bearing`](Self::bearing).
-    pub fn reached(&self, frame: &Frame<'_>, body: &Body, now: f64, head: &Head) -> (DVec2, DVec2) {
-        let (wanted, facing) = (
-            self.bearing(body, now),
-            yaw_pitch(HeadOnTorso::new(frame.settings, body, head.at(now), 1.0).angles),
-        );
-        (facing + frame.settings.eye_range.clamp(wanted - facing, 1.6), facing)
-    }
-
-    /// Starts a saccade to `anchor`, and returns its size in degrees. The eyes use about the share
-    /// `reach` of their range before they wait for the head.
+    /// Starts a saccade from `look` to `anchor`, and returns its size in degrees. The eyes use about
+    /// the share `reach` of their range before they wait for the head.
     pub fn jump_to(
         &mut self,
         frame: &Frame<'_>,
-        body: &Body,
-        now: f64,
+        (body, now, look): (&Body, f64, &Look),
         anchor: Anchor,
         head: &Head,
         reach: f64,
     ) -> f64 {
         let settings = frame.settings;
-        let (from, facing) = self.reached(frame, body, now, head);
+        let (from, facing) = (Self::bearing_of(frame, look), yaw_pitch(look.facing.angles));
         let to = anchor.bearing(body, now);
         let (direction, size) = (to - from).normalize_and_length();
         let vigour =
             libm::exp(frame.habits.variation * (0.025 * self.vigour + 0.12 * self.random.bell()));
-        let reach = reach * self.random.factor(0.1 * frame.habits.variation);
+        let reach = reach * self.random.factor(0.2 * frame.habits.variation);
         let beyond = (to - facing - settings.eye_range.clamp(to - facing, reach)).dot(direction);
         let head_seconds = head.seconds_to_cover(now, direction, beyond);
         self.saccade =
-            Saccade::new(now, to - from, vigour, settings.eyes.speed, size - beyond, head_seconds);
+            Saccade::new(now, [from, to], vigour, settings.eyes.speed, size - beyond, head_seconds);
         self.anchor = anchor;
         size
     }
@@ -151,17 +166,46 @@ impl Eyes {
         distance: f32,
     ) {
         if let Anchor::World(point) = &mut self.anchor {
-            let sight = point.sight(body, now).normalize_or(Vec3::NEG_Z) * distance;
+            let sight = point.sight(body.eyes, now).normalize_or(Vec3::NEG_Z) * distance;
             let velocity = pursuit.velocity(sight, frame.settings.eyes.speed);
             *point =
                 Point { sight, eyes: body.eyes, since: now, velocity, carried: pursuit.carried() };
         }
     }
 
-    /// The eyes have been moved at once by `offset`, and keep their direction.
-    pub fn displace(&mut self, offset: Vec3) {
+    /// Lets the body carry the gaze, if holding it on a point of the world for the next `seconds`
+    /// would take more than the reflex can do. That happens in a spin, and in brushing past the point.
+    #[inline]
+    pub fn let_go_if_outrun(&mut self, frame: &Frame<'_>, now: f64, seconds: f64) {
+        let (Anchor::World(point), dt) = (&self.anchor, (frame.end - frame.start) as f32) else {
+            return;
+        };
+        if now >= frame.end {
+            return;
+        }
+        let (own, left) = (frame.eye_step() / dt, frame.end - now);
+        let sight = point.sight(frame.after.eyes - own * left as f32, now);
+        let velocity = point.velocity - own * (1.0 - point.carried);
+        let until_nearest = -sight.dot(velocity) / velocity.length_squared().max(1e-12);
+        let nearest = sight + velocity * until_nearest.clamp(0.0, seconds.min(left) as f32);
+        let passing = sight.cross(velocity).length() / nearest.length_squared();
+        let spinning = 2.0 * frame.torso_step().xyz().length() / dt;
+        // A point that goes right through the eyes has no finite speed.
+        if passing + spinning > REFLEX_SPEED || nearest.length_squared() < 1e-4 {
+            self.anchor = Anchor::Body(self.anchor.bearing(&frame.body(now), now));
+        }
+    }
+
+    /// The character has been moved and turned at once. Its eyes stay as they are in its head.
+    pub fn displace(&mut self, frame: &Frame<'_>, turn: Option<Quat>) {
         if let Anchor::World(point) = &mut self.anchor {
-            point.eyes += offset;
+            point.eyes += frame.eye_step();
+            if let Some(turn) = turn {
+                let sight = quat::rotate(turn, point.sight(frame.after.eyes, frame.end));
+                let velocity = quat::rotate(turn, point.velocity);
+                *point =
+                    Point { sight, eyes: frame.after.eyes, since: frame.end, velocity, ..*point };
+            }
         }
     }
 }

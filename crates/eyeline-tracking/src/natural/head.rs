@@ -23,12 +23,19 @@ pub(super) struct Head {
 const FOLLOW_SECONDS: f64 = 0.5;
 
 /// The share of the eyes' range that is comfortable, and that a glance may use.
-const COMFORT: f64 = 0.52;
+const COMFORT: f64 = 0.6;
 const STRAIN: f64 = 0.88;
 
 /// Degrees a second at which it comes to face a target, and how far short of that it stops.
 const SETTLE_SPEED: f64 = 7.0;
 const SETTLED: f64 = 5.0;
+
+/// With no use for its head, a character turns it only as far as its eyes can't reach.
+fn is_kept_still(frame: &Frame<'_>, effort: Effort) -> bool {
+    frame.habits.head_use == 0.0
+        && effort != Effort::FullTurn
+        && frame.settings.eye_range != Range::LOCKED
+}
 
 impl Head {
     pub fn new(seed: u64) -> Self {
@@ -73,7 +80,7 @@ impl Head {
         let (habits, range) = (frame.habits, &frame.settings.eye_range);
         let (shift, head) = (aim - gaze, self.goal());
         let size = shift.length();
-        let usual = 0.815 * (1.0 - libm::exp(-(size - 3.0).max(0.0) / 14.0));
+        let usual = 0.74 * (1.0 - libm::exp(-(size - 3.0).max(0.0) / 11.0));
         // Varied as odds, which keeps a share between 0 and 1 and spreads it most in the middle.
         let leaning = libm::exp(
             habits.variation * (0.15 * f64::from(self.willingness) + 0.6 * self.random.bell()),
@@ -97,17 +104,22 @@ impl Head {
         }
     }
 
-    pub fn goal_for(&self, frame: &Frame<'_>, aim: DVec2) -> DVec2 {
-        frame.settings.head_range.clamp(aim - self.left_to_eyes, 1.0)
+    pub fn goal_for(&self, frame: &Frame<'_>, aim: DVec2, effort: Effort) -> DVec2 {
+        let left_to_eyes = if is_kept_still(frame, effort) {
+            frame.settings.eye_range.clamp(aim, STRAIN)
+        } else {
+            self.left_to_eyes
+        };
+        frame.settings.head_range.clamp(aim - left_to_eyes, 1.0)
     }
 
     /// How long a deliberate turn to `goal` takes.
     pub fn seconds_to(&mut self, frame: &Frame<'_>, now: f64, goal: DVec2) -> f64 {
         let size = self.at(now).distance(goal);
         let pace = libm::exp(
-            frame.habits.variation * (0.07 * f64::from(self.briskness) + 0.24 * self.random.bell()),
+            frame.habits.variation * (0.18 * f64::from(self.briskness) + 0.3 * self.random.bell()),
         );
-        (0.66 * (size + 4.0) / (size + 6.5) + 0.0012 * size) / (pace * frame.habits.head_pace)
+        (0.66 * (size + 4.0) / (size + 6.5) + 0.0007 * size) / (pace * frame.habits.head_pace)
     }
 
     /// Sets off for `goal`, taking longer than `seconds` if the speed limit needs it.
@@ -146,6 +158,9 @@ impl Head {
         effort: Effort,
     ) {
         let seconds = (self.ends() - now).max(FOLLOW_SECONDS / frame.habits.head_pace);
+        if is_kept_still(frame, effort) {
+            return self.keep_to(frame, now, self.goal_for(frame, aim, effort), seconds);
+        }
         let aim = aim + rate * seconds * 0.45;
         // The eyes alone take an aim that comes toward where the head points, or stays near it.
         let slack = DVec2::splat(
@@ -162,7 +177,10 @@ impl Head {
         if effort != Effort::EyesOnly && now >= self.settles_from && excess > 0.0 {
             self.left_to_eyes *= 1.0 - (SETTLE_SPEED * dt).min(excess) / off_centre;
         }
-        let goal = self.goal_for(frame, aim);
+        self.keep_to(frame, now, self.goal_for(frame, aim, effort), seconds);
+    }
+
+    fn keep_to(&mut self, frame: &Frame<'_>, now: f64, goal: DVec2, seconds: f64) {
         if goal.distance_squared(self.goal()) > 1e-4 {
             self.turn_to(frame, now, goal, seconds);
         }

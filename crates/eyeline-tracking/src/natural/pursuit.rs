@@ -55,13 +55,16 @@ impl Pursuit {
         self.together.0 += (velocity.dot(own) - self.together.0) * 0.08;
         self.together.1 += (own.length_squared() - self.together.1) * 0.08;
         let velocity = velocity - own * self.carried();
-        let jumped = is_jump(velocity - self.on_the_way[1], target - eyes);
+        // A sudden stop is a large change of velocity too, but what follows it can be pursued.
+        let jumped = is_jump(velocity - self.on_the_way[1], target - eyes)
+            && is_jump(velocity, target - eyes);
         // A change of velocity that lasts for only one tick was a small jump, and is not pursued.
         let [first, second] = self.on_the_way;
         let [change, lasting] = [first, second].map(|seen| seen.distance(self.believed));
         let is_blip = change > BLIP_SPEED * target.distance(eyes) && lasting < change / 4.0;
         self.believed += (if is_blip { second } else { first } - self.believed) * 0.55;
-        self.on_the_way = [second, if jumped { second } else { velocity }];
+        // The old velocity fades while the target is too fast to follow.
+        self.on_the_way = [second, if jumped { second * 0.5 } else { velocity }];
         jumped
     }
 

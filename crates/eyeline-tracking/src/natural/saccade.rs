@@ -1,4 +1,7 @@
 use eyeline_math::glam::{DVec2, Vec2};
+use eyeline_math::{Orientation, Vec3, quat};
+
+use crate::body::{level, yaw_pitch};
 
 /// A jump of gaze, as the distance that is still to go at any time.
 ///
@@ -9,6 +12,8 @@ pub(super) struct Saccade {
     start: f64,
     /// From where it lands back to where it began, in degrees on the torso.
     back: Vec2,
+    /// The yaw at which it was aimed. Older saves lack it.
+    aimed_yaw: Option<f32>,
     quick: Profile,
     /// The slow part's duration, and its share of the way.
     slow_seconds: f32,
@@ -27,13 +32,13 @@ impl Saccade {
     /// made up the rest after `head_seconds`.
     pub fn new(
         start: f64,
-        shift: DVec2,
+        [from, to]: [DVec2; 2],
         vigour: f64,
         speed_limit: f64,
         reach: f64,
         head_seconds: f64,
     ) -> Self {
-        let size = shift.length();
+        let (size, back, aimed_yaw) = (from.distance(to), (from - to).as_vec2(), Some(to.x as f32));
         let alone = Profile::quick(size, vigour, speed_limit);
         let mut slow = Profile::slow(head_seconds);
         // The eyes still do most of what they can at once, and wait only so long for a slow head.
@@ -42,11 +47,12 @@ impl Saccade {
         slow.seconds = head_seconds.min(carried / (CARRY_SPEED * slow.mean()));
         let spare = speed_limit - carried / (slow.seconds * slow.mean());
         if slow.seconds <= alone.seconds || spare < speed_limit / 2.0 {
-            return Self { start, back: -shift.as_vec2(), quick: alone, ..Self::default() };
+            return Self { start, back, aimed_yaw, quick: alone, ..Self::default() };
         }
         Self {
             start,
-            back: -shift.as_vec2(),
+            back,
+            aimed_yaw,
             quick: Profile::quick(size - carried, vigour, spare),
             slow_seconds: slow.seconds as f32,
             slow_share: (carried / size) as f32,
@@ -62,11 +68,22 @@ impl Saccade {
         self.start + self.quick.seconds.max(self.slow_seconds.into())
     }
 
+    /// The gaze on its way to `landing`, a direction on the torso.
     #[inline]
-    pub fn remaining(&self, time: f64) -> DVec2 {
+    pub fn on_the_way_to(&self, landing: Vec3, time: f64) -> Vec3 {
         if time >= self.ends() {
-            return DVec2::ZERO;
+            return landing;
         }
+        // Turning the direction stays smooth if it passes overhead, where its own yaw would flip.
+        let yaw = self
+            .aimed_yaw
+            .map_or_else(|| yaw_pitch(Orientation::ZERO.facing(landing)).x, f64::from);
+        let aimed = DVec2::new(yaw, 0.0);
+        let ahead = quat::unrotate(level(aimed).rotation(), landing);
+        quat::rotate(level(aimed + self.remaining(time)).rotation(), ahead)
+    }
+
+    fn remaining(&self, time: f64) -> DVec2 {
         let (quick, slow) = (
             self.quick.done(time - self.start),
             Profile::slow(self.slow_seconds.into()).done(time - self.start),
@@ -131,6 +148,8 @@ eyeline_math::saved! {
     struct SavedSaccade("Saccade") for Saccade {
         start: f64,
         back: Vec2,
+        #[serde(default)]
+        aimed_yaw: Option<f32>,
         quick: SavedProfile,
         slow_seconds: f32,
         slow_share: f32,
