@@ -4,6 +4,7 @@ mod bands;
 mod bench;
 mod build_time;
 mod controllers;
+mod groups;
 mod people;
 mod picture;
 mod playground;
@@ -32,6 +33,7 @@ cargo xtask build-time [--check] time a first build and a rebuild beside the fir
 cargo xtask semver              check that the public API keeps all of the first release's
 cargo xtask portability         run the scenarios on aarch64 and wasm32, in debug and release
 cargo xtask bands               derive the human bands from the recordings in EYELINE_DATA
+cargo xtask fit [PERSON..]      fit the constants of Lifelike to those recordings, but for these people
 cargo xtask scores              print the table of scores for people and controllers
 cargo xtask picture             take the README's picture of a report, with Chromium
 cargo xtask plot                draw the plot of one gaze shift in docs/";
@@ -64,6 +66,12 @@ fn succeed(command: &mut Command) -> Chore {
     if status.success() { Ok(()) } else { Err(Failed(format!("{name} failed")).into()) }
 }
 
+/// Runs a chore that is a program of its own, so that `cargo xtask` need not build it.
+fn example(name: &str, profile: &str, arguments: &[OsString]) -> Chore {
+    let cargo = ["run", "-p", "xtask", "--profile", profile, "--example", name, "--"];
+    succeed(Command::new("cargo").current_dir(root()).args(cargo).args(arguments))
+}
+
 fn wants_check(options: &[OsString]) -> Result<bool, Box<dyn std::error::Error>> {
     match options {
         [] => Ok(false),
@@ -75,7 +83,7 @@ fn wants_check(options: &[OsString]) -> Result<bool, Box<dyn std::error::Error>>
 fn main() -> ExitCode {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     let chore = match arguments.get(1).and_then(|task| task.to_str()) {
-        Some("bands") => bands::write(),
+        Some("bands") => bands::write().and_then(|()| groups::write()),
         Some("bench") => wants_check(&arguments[2..]).and_then(bench::run),
         Some("build-time") => wants_check(&arguments[2..]).and_then(build_time::run),
         Some("playground") => match playground::run(&arguments[2..]) {
@@ -85,13 +93,8 @@ fn main() -> ExitCode {
         Some("portability") => portability::check(),
         Some("scores") => scores::print(),
         Some("picture") => picture::write(),
-        Some("plot") => succeed(Command::new("cargo").current_dir(root()).args([
-            "run",
-            "-p",
-            "xtask",
-            "--example",
-            "plot",
-        ])),
+        Some("plot") => example("plot", "dev", &[]),
+        Some("fit") => example("fit", "release", &arguments[2..]),
         Some("semver") => semver::check(),
         None | Some("help" | "-h" | "--help") => {
             println!("{HELP}");

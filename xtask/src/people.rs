@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use eyeline_cli::recording::{self, Recording};
 use eyeline_metrics::Observations;
+use eyeline_metrics::lifelikeness::Window;
 use eyeline_sim::{Problem, Simulator};
 
 pub const SETS: [&str; 3] = ["irf", "navgs", "schuetz2024"];
@@ -18,33 +19,77 @@ pub fn data() -> Result<PathBuf, &'static str> {
 
 pub struct Person {
     pub set: &'static str,
+    pub name: String,
     pub recordings: Vec<Recording>,
+    /// For each recording, the time and the head's place on the floor in each row that has them.
+    places: Vec<Vec<[f64; 3]>>,
 }
 
-/// A file's name starts with its person's, up to any underscore.
+/// The people of the sets that the bands of `naturalness` come from.
 pub fn everyone() -> Result<Vec<Person>, Box<dyn Error>> {
-    let mut people = BTreeMap::<_, Vec<Recording>>::new();
+    let mut people = Vec::new();
     for set in SETS {
-        let folder = data()?.join("people").join(set);
-        let entries = std::fs::read_dir(&folder).map_err(|error| Problem::new(&folder, error))?;
-        let mut paths =
-            entries.map(|entry| entry.map(|entry| entry.path())).collect::<Result<Vec<_>, _>>()?;
-        paths.sort();
-        for path in paths {
-            let text = Simulator::default().read(&path)?;
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let recordings = recording::parse(&text, &Default::default())
-                .map_err(|error| Problem::at(&path, &text, error))?;
-            people
-                .entry((set, stem.split('_').next().unwrap_or("").to_owned()))
-                .or_default()
-                .extend(recordings);
+        people.extend(read(&format!("people/{set}"))?.into_iter().map(|it| Person { set, ..it }));
+    }
+    Ok(people)
+}
+
+/// The people in a folder of the data. A file's name starts with its person's, up to any underscore.
+pub fn read(folder: &str) -> Result<Vec<Person>, Box<dyn Error>> {
+    let (folder, mut people) = (data()?.join(folder), BTreeMap::<String, Person>::new());
+    let entries = std::fs::read_dir(&folder).map_err(|error| Problem::new(&folder, error))?;
+    let mut paths =
+        entries.map(|entry| entry.map(|entry| entry.path())).collect::<Result<Vec<_>, _>>()?;
+    paths.sort();
+    for path in paths {
+        let text = Simulator::default().read(&path)?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = stem.split('_').next().unwrap_or("").to_owned();
+        let person = people.entry(name.clone()).or_insert(Person {
+            set: "",
+            name,
+            recordings: Vec::new(),
+            places: Vec::new(),
+        });
+        for recording in recording::parse(&text, &Default::default())
+            .map_err(|error| Problem::at(&path, &text, error))?
+        {
+            person.recordings.push(recording);
+            person.places.push(places(&text));
         }
     }
-    Ok(people.into_iter().map(|((set, _), recordings)| Person { set, recordings }).collect())
+    Ok(people.into_values().collect())
+}
+
+fn places(csv: &str) -> Vec<[f64; 3]> {
+    let header: Vec<_> = csv.lines().next().unwrap_or("").split(',').collect();
+    let columns = ["t", "x", "z"].map(|name| header.iter().position(|it| *it == name));
+    let row = |line: &str| {
+        let [t, x, z] = columns.map(|column| line.split(',').nth(column?)?.parse().ok());
+        Some([t?, x?, z?])
+    };
+    csv.lines().skip(1).filter_map(row).collect()
 }
 
 impl Person {
+    /// Walking bobs the head, so the windows in which it travels over a metre are kept apart.
+    pub fn standing_and_walking(&self) -> (Vec<Window>, Vec<Window>) {
+        let (mut standing, mut walking) = (Vec::new(), Vec::new());
+        for (recording, places) in self.recordings.iter().zip(&self.places) {
+            for window in recording.observe().windows() {
+                let during = window.start..window.start + Window::SECONDS;
+                let [x, z] = [1, 2].map(|axis| {
+                    let values =
+                        places.iter().filter(|it| during.contains(&it[0])).map(|it| it[axis]);
+                    values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)
+                });
+                if x * x + z * z <= 1.0 { &mut standing } else { &mut walking }
+                    .push(window.clone());
+            }
+        }
+        (standing, walking)
+    }
+
     /// From every `stride`th sample.
     pub fn observe(&self, stride: usize) -> Observations {
         pool(self.recordings.iter().map(|recording| {

@@ -198,6 +198,11 @@ impl Row<'_> {
             body.and(head).map(angles),
             eye.map(|eye| Turn::degrees(eye.x, eye.y)),
         );
+        let sample = match columns.head {
+            [None, ..] => sample.without_head_motion(),
+            [.., roll] if self.number(roll)?.is_none() => sample.without_roll(),
+            _ => sample,
+        };
         let blink = self.number(columns.blink)?;
         if let Some(blink) = blink.filter(|blink| !(-0.01..=1.01).contains(blink)) {
             return Err(format!("a blink of {blink} is outside 0 (open) to 1 (shut)"));

@@ -2,7 +2,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use eyeline::math::{Up, Vec3};
-use eyeline_metrics::{CameraSample, Comfort, Measure, Naturalness, Observations, Verdict};
+use eyeline_metrics::{
+    CameraSample, Comfort, Lifelikeness, Measure, Naturalness, Observations, Verdict,
+};
 use eyeline_sim::{LooksAlong, Problem, Simulator, Trajectory, has_extension};
 use serde_json::{Value, json};
 
@@ -148,11 +150,18 @@ impl Subject {
                 json!({ "file": self.file, "kind": "comfort", "seconds": seconds, "measures": list(measures) })
             }
             Found::Gaze(seen) => {
-                let naturalness = seen.naturalness();
+                let (naturalness, lifelikeness) = (seen.naturalness(), seen.lifelikeness());
+                let names = |measures: &[Measure]| {
+                    Value::from_iter(giveaways(measures).map(|it| it.name.as_str()))
+                };
                 json!({
                     "file": self.file, "name": self.name, "kind": "naturalness", "seconds": seen.seconds(), "rate": seen.rate(),
-                    "score": naturalness.score, "giveaways": Value::from_iter(naturalness.giveaways().map(|measure| measure.name.as_str())),
+                    "score": naturalness.score, "giveaways": names(&naturalness.measures), "measures_taken": naturalness.taken(),
                     "measures": list(&naturalness.measures), "by_amplitude": list(&naturalness.by_amplitude),
+                    "lifelikeness": {
+                        "score": lifelikeness.score, "people": lifelikeness.score.map(|_| lifelikeness.people),
+                        "giveaways": names(&lifelikeness.measures), "measures": list(&lifelikeness.measures),
+                    },
                 })
             }
         }
@@ -183,7 +192,10 @@ impl Subject {
                     .iter()
                     .chain(&naturalness.by_amplitude)
                     .try_for_each(|measure| write_row(out, measure))?;
-                writeln!(out, "  {}", summary(&naturalness))?;
+                writeln!(out, "  {}", naturalness_summary(&naturalness))?;
+                let lifelikeness = seen.lifelikeness();
+                lifelikeness.giveaways().try_for_each(|measure| write_row(out, measure))?;
+                writeln!(out, "  {}", lifelikeness_summary(&lifelikeness))?;
             }
         }
         writeln!(out)
@@ -205,22 +217,34 @@ fn write_row(out: &mut dyn Write, measure: &Measure) -> io::Result<()> {
     }
 }
 
-fn summary(naturalness: &Naturalness) -> String {
-    let Some(score) = naturalness.score else {
-        return "naturalness: not measured; there are too few events".into();
-    };
-    let taken = naturalness.measures.iter().filter(|measure| measure.measured().is_some()).count();
+fn giveaways(measures: &[Measure]) -> impl Iterator<Item = &Measure> {
+    measures.iter().filter(|measure| measure.is_giveaway())
+}
+
+/// A score, and how many of its measures it rests on.
+fn score_of(score: f64, measures: &[Measure]) -> String {
+    let taken = measures.iter().filter(|measure| measure.measured().is_some()).count();
+    format!("{score:.0} of 100, from {taken} of {} measures", measures.len())
+}
+
+fn reason(measures: &[Measure]) -> String {
     let named = |measure: &Measure| {
         format!("{} {}", measure.name, measure.verdict.unwrap_or(Verdict::NotMeasured))
     };
-    let giveaways: Vec<_> = naturalness.giveaways().map(named).collect();
-    let reason = if giveaways.is_empty() {
-        String::new()
-    } else {
-        format!("; given away by {}", giveaways.join(", "))
+    let names: Vec<_> = giveaways(measures).map(named).collect();
+    if names.is_empty() { String::new() } else { format!("; given away by {}", names.join(", ")) }
+}
+
+fn naturalness_summary(Naturalness { score, measures, .. }: &Naturalness) -> String {
+    score.map_or("naturalness: not measured; there are too few events".into(), |score| {
+        format!("naturalness: {}{}", score_of(score, measures), reason(measures))
+    })
+}
+
+fn lifelikeness_summary(Lifelikeness { score, people, measures, .. }: &Lifelikeness) -> String {
+    let Some(score) = *score else {
+        return "lifelikeness: not measured; it needs 20 s of the head at 25 Hz or more".into();
     };
-    format!(
-        "naturalness: {score:.0} of 100, from {taken} of {} measures{reason}",
-        naturalness.measures.len()
-    )
+    let (score, reason) = (score_of(score, measures), reason(measures));
+    format!("lifelikeness: {score}, beside people who are {people}{reason}")
 }

@@ -142,9 +142,9 @@ fn a_recording_scores_the_same_however_it_is_saved() {
     let expected = score(trace.as_bytes(), "");
     assert!(expected.contains("naturalness: 100 of 100"), "{expected}");
 
-    let rows = |factors: [f64; 6]| -> String {
+    let rows = |factors: [f64; 7]| -> String {
         let cells = |line: &str| {
-            [0, 4, 5, 7, 8, 10]
+            [0, 4, 5, 6, 7, 8, 10]
                 .map(|column| line.split(',').nth(column).unwrap().parse::<f64>().unwrap())
         };
         let line = |line| {
@@ -158,7 +158,11 @@ fn a_recording_scores_the_same_however_it_is_saved() {
         };
         trace.lines().skip(1).map(line).collect()
     };
-    let plain = format!("t,head_yaw,head_pitch,eye_yaw,eye_pitch,blink\n{}", rows([1.0; 6]));
+    let plain =
+        format!("t,head_yaw,head_pitch,head_roll,eye_yaw,eye_pitch,blink\n{}", rows([1.0; 7]));
+    // A head that never rolls gives itself away, but a recording without the roll says nothing of it.
+    assert!(expected.contains("roll_sway too low"), "{expected}");
+    assert!(!score(plain.replace("head_roll", "other").as_bytes(), "").contains("roll_sway"));
     let german = format!(
         "Versuch 3; Montag\r\n\r\n{}\r\n;;;;;\r\n",
         plain.replace(',', ";").replace('.', ",").to_uppercase().replace('\n', "\r\n")
@@ -173,8 +177,8 @@ fn a_recording_scores_the_same_however_it_is_saved() {
     }
     let radian = 1.0_f64.to_radians();
     let foreign = format!(
-        "Time (ms),Head Yaw,HeadPitch,GazeX,GazeY,blink\n{}",
-        rows([1e3, radian, radian, -radian, radian, 1.0])
+        "Time (ms),Head Yaw,HeadPitch,head.roll,GazeX,GazeY,blink\n{}",
+        rows([1e3, radian, radian, radian, -radian, radian, 1.0])
     );
     assert_eq!(
         score(foreign.as_bytes(), " --radians --column eye_yaw=-GazeX --column eye_pitch=gazey"),

@@ -1,4 +1,4 @@
-use eyeline_math::{Angle, Quat, Vec3, quat};
+use eyeline_math::{Angle, Orientation, Quat, Turn, Vec3, quat};
 
 use crate::Measure;
 use crate::measure::{median, quantile, raise};
@@ -16,6 +16,9 @@ pub struct Aiming {
     head: Option<(Vec3, Option<Vec3>, f64)>,
     peak_speed: Option<f64>,
     peak_acceleration: Option<f64>,
+    /// The eyes' last direction in the head, and its time.
+    eye: Option<(Vec3, f64)>,
+    peak_eye_speed: Option<f64>,
 }
 
 /// A target is acquired once the gaze is within this many degrees.
@@ -57,6 +60,22 @@ impl Aiming {
         self.head = Some((forward, velocity, time));
     }
 
+    /// Adds the eyes in the head at an instant. Every one counts, so that no jump slips through.
+    pub fn push_eye(&mut self, time: f64, Turn { yaw, pitch }: Turn) {
+        let forward = Orientation { yaw, pitch, ..Orientation::ZERO }.forward();
+        if self.eye.is_some_and(|(_, then)| time < then + 1e-4) {
+            return;
+        }
+        if let Some((before, then)) = self.eye.replace((forward, time))
+            && before != forward
+        {
+            raise(
+                &mut self.peak_eye_speed,
+                Angle::between(before, forward).to_degrees() / (time - then),
+            );
+        }
+    }
+
     fn is_waiting(&self) -> bool {
         self.target.is_some_and(|target| target.1.is_some())
     }
@@ -76,6 +95,11 @@ impl Aiming {
             ),
             Measure::plain("peak_head_speed", "deg/s", self.peak_speed),
             Measure::plain("peak_head_acceleration", "deg/s2", self.peak_acceleration),
+            Measure::plain(
+                "peak_eye_speed",
+                "deg/s",
+                self.peak_eye_speed.or(self.eye.map(|_| 0.0)),
+            ),
         ]
     }
 }

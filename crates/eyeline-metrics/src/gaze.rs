@@ -6,8 +6,10 @@ mod signal;
 use eyeline_math::{Angle, Orientation, Quat, Turn, Vec3, is_position, quat};
 
 use self::signal::Signal;
-use crate::Naturalness;
+pub(crate) use self::signal::runs;
 use crate::bands::{Bands, Quantity};
+use crate::lifelikeness::{self, Window, Windows};
+use crate::{Lifelikeness, Naturalness};
 
 /// Head and eyes at one instant.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +27,8 @@ pub struct GazeSample {
     pub target: Option<Vec3>,
     /// The angle between the eyes' lines of sight, and the metres between the eyes.
     pub vergence: Option<(Angle, f32)>,
+    /// How many of the head's yaw, pitch and roll were recorded.
+    pub(crate) head_axes: u8,
 }
 
 impl GazeSample {
@@ -38,6 +42,7 @@ impl GazeSample {
             blink: None,
             target: None,
             vergence: None,
+            head_axes: 3,
         }
     }
 
@@ -45,6 +50,18 @@ impl GazeSample {
     #[must_use]
     pub fn on_body(self, body: Quat) -> Self {
         Self { head: self.head.map(|head| quat::mul(body, head)), ..self }
+    }
+
+    /// Of a recording that lacks the head's roll, which then counts as not measured and not as 0.
+    #[must_use]
+    pub fn without_roll(self) -> Self {
+        Self { head_axes: self.head_axes.min(2), ..self }
+    }
+
+    /// Of a recording of the eyes alone, in which a still head says nothing about the person.
+    #[must_use]
+    pub fn without_head_motion(self) -> Self {
+        Self { head_axes: 0, ..self }
     }
 
     /// With how far the lids are shut.
@@ -113,6 +130,7 @@ pub struct Observations {
     events: Vec<GazeEvent>,
     /// For each quantity, (amplitude, value).
     series: [Vec<(f32, f32)>; Quantity::ALL.len()],
+    windows: Vec<Window>,
     pub(crate) rate: f64,
     /// Seconds in all, with the eyes seen, and with the lids reported.
     pub(crate) seconds: f64,
@@ -145,6 +163,7 @@ impl Observations {
     pub fn merge(&mut self, other: Self) {
         self.rate = if self.seconds > 0.0 { self.rate.min(other.rate) } else { other.rate };
         self.events.extend(other.events);
+        self.windows.extend(other.windows);
         self.series.iter_mut().zip(other.series).for_each(|(own, other)| own.extend(other));
         self.seconds += other.seconds;
         self.eye_seconds += other.eye_seconds;
@@ -152,7 +171,20 @@ impl Observations {
         self.roamed = self.roamed.max(other.roamed);
     }
 
-    /// Compares them with people.
+    /// Compares how head and eyes move over ten seconds at a time with people.
+    #[must_use]
+    pub fn lifelikeness(&self) -> Lifelikeness {
+        lifelikeness::judge(lifelikeness::PEOPLE, &self.windows)
+    }
+
+    /// What the lifelikeness rests on.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn windows(&self) -> &[Window] {
+        &self.windows
+    }
+
+    /// Compares single movements with people's.
     #[must_use]
     pub fn naturalness(&self) -> Naturalness {
         Bands::human().judge(self)
@@ -192,6 +224,7 @@ pub struct GazeAnalyzer {
     /// How many samples at the window's start were analysed with the last one.
     seen: usize,
     carry: events::Carry,
+    windows: Windows,
     found: Observations,
 }
 
@@ -208,6 +241,7 @@ impl GazeAnalyzer {
             window: Vec::new(),
             seen: 0,
             carry: events::Carry::default(),
+            windows: Windows::default(),
             found: Observations { rate, ..Observations::default() },
         }
     }
@@ -219,6 +253,7 @@ impl GazeAnalyzer {
         {
             return;
         }
+        self.windows.push(&sample, &mut self.found.windows);
         self.window.push(sample);
         let [core, margin] = [CORE, MARGIN].map(|seconds| (seconds * self.found.rate) as usize + 8);
         if self.window.len() >= self.seen + core + margin {

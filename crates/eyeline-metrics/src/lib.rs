@@ -1,4 +1,4 @@
-//! Naturalness of gaze and comfort of cameras.
+//! Naturalness and lifelikeness of gaze, and comfort of cameras.
 //!
 //! It sees only samples, so it judges a person, another engine's log and eyeline by one rule.
 //!
@@ -22,6 +22,8 @@ mod aiming;
 pub mod bands;
 mod comfort;
 mod gaze;
+#[doc(hidden)]
+pub mod lifelikeness;
 mod measure;
 mod naturalness;
 mod smoothness;
@@ -29,6 +31,8 @@ mod smoothness;
 pub use aiming::Aiming;
 pub use comfort::{CameraSample, Comfort, Jump, SubjectSample};
 pub use gaze::{EventKind, GazeAnalyzer, GazeEvent, GazeSample, Observations};
+#[doc(inline)]
+pub use lifelikeness::Lifelikeness;
 pub use measure::{Measure, Verdict};
 pub use naturalness::Naturalness;
 pub use smoothness::{log_dimensionless_jerk, spectral_arc_length};

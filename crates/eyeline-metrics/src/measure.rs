@@ -60,6 +60,19 @@ impl Measure {
     pub fn measured(&self) -> Option<f64> {
         self.value.filter(|_| self.verdict != Some(Verdict::NotMeasured))
     }
+
+    /// Whether it is outside its band.
+    #[must_use]
+    pub fn is_giveaway(&self) -> bool {
+        matches!(self.verdict, Some(Verdict::TooLow | Verdict::TooHigh))
+    }
+
+    /// 0 inside the band, rising to 1 a quarter of its width outside; on a log scale if it is positive.
+    pub(crate) fn miss(value: f64, (low, high): (f64, f64)) -> f64 {
+        let scale = |x: f64| if low > 0.0 { libm::log(x.max(1e-9)) } else { x };
+        let outside = (scale(value) - scale(value.clamp(low, high))).abs();
+        (outside * 4.0 / (scale(high) - scale(low)).max(1e-9)).min(1.0)
+    }
 }
 
 /// The value with this `share` of the others below it, interpolated.

@@ -18,9 +18,13 @@ pub struct Naturalness {
 impl Naturalness {
     /// The measures that are outside their bands.
     pub fn giveaways(&self) -> impl Iterator<Item = &Measure> {
-        self.measures
-            .iter()
-            .filter(|measure| matches!(measure.verdict, Some(Verdict::TooLow | Verdict::TooHigh)))
+        self.measures.iter().filter(|measure| measure.is_giveaway())
+    }
+
+    /// How many of the measures could be taken, which is how much the score rests on.
+    #[must_use]
+    pub fn taken(&self) -> usize {
+        self.measures.iter().filter(|measure| measure.measured().is_some()).count()
     }
 }
 
@@ -155,10 +159,6 @@ fn blink_rate(seen: &Observations) -> Measure {
     )
 }
 
-/// 0 inside the band, rising to 1 a quarter of its width outside; on a log scale if it is positive.
 fn miss(measure: &Measure) -> f64 {
-    let Some((value, (low, high))) = measure.measured().zip(measure.band) else { return 0.0 };
-    let scale = |x: f64| if low > 0.0 { libm::log(x.max(1e-9)) } else { x };
-    ((scale(value) - scale(value.clamp(low, high))).abs() * 4.0 / (scale(high) - scale(low)))
-        .min(1.0)
+    measure.measured().zip(measure.band).map_or(0.0, |(value, band)| Measure::miss(value, band))
 }

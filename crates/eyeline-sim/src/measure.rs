@@ -5,6 +5,7 @@ pub mod checks;
 mod clearance;
 pub mod columns;
 pub mod figures;
+mod limits;
 pub mod names;
 mod outcome;
 pub mod rates;

@@ -3,6 +3,7 @@
 mod choice;
 mod conversation;
 mod explore;
+mod scan;
 mod visibility;
 
 use eyeline_math::glam::DVec2;
@@ -37,6 +38,12 @@ pub(crate) enum Focus {
     Around {
         bearing: Vec2,
         seconds: f64,
+    },
+    /// Look at one bearing, and send the head to another in so many seconds.
+    Scan {
+        gaze: Vec2,
+        head: Vec2,
+        seconds: f32,
     },
 }
 
@@ -79,7 +86,7 @@ impl Focus {
                 let aim = Aim::along(frame.position(id, time)? - body.eyes, body, frame);
                 Aim { bearing: aim.bearing + beside.as_dvec2(), ..aim }
             }
-            Self::Around { bearing, .. } => {
+            Self::Around { bearing, .. } | Self::Scan { head: bearing, .. } => {
                 Aim { bearing: bearing.into(), nearness: f64::from(IDLE_DISTANCE).recip() }
             }
         })
@@ -87,6 +94,10 @@ impl Focus {
 
     fn hold(aim: Aim) -> Self {
         Self::Hold { bearing: aim.bearing.as_vec2(), nearness: aim.nearness as f32 }
+    }
+
+    pub fn is_exploring(&self) -> bool {
+        matches!(self, Self::Around { .. } | Self::Scan { .. })
     }
 
     pub fn is_glance(&self) -> bool {
@@ -267,7 +278,7 @@ impl Attention {
             Some((slot, watch)) => self.attend(slot, watch, frame, &body, now),
             None => self.let_go(frame, &body, now),
         };
-        if !matches!(focus, Focus::Around { .. }) {
+        if !focus.is_exploring() {
             self.explorer.next = Deadline::NEVER;
         }
         let cause = if was_asked || sight_changed { Cause::Surprise } else { Cause::OwnWill };
@@ -340,21 +351,12 @@ impl Attention {
                 _ => {}
             }
         }
-        match (frame.settings.idle, self.focus) {
-            (Idle::Rest, _) => Focus::Rest,
-            (Idle::Explore, around @ Focus::Around { .. })
-                if self.explorer.next.is_planned() && !self.explorer.next.has_come(now) =>
-            {
-                around
+        match frame.settings.idle {
+            Idle::Rest => Focus::Rest,
+            Idle::Explore => {
+                let last = lost.map(|lost| Aim::on_torso(lost.sight, frame).bearing);
+                self.explorer.focus(frame, now, self.focus, last.unwrap_or_default())
             }
-            (Idle::Explore, Focus::Around { bearing, .. }) => {
-                self.explorer.wander(frame, now, bearing.into())
-            }
-            (Idle::Explore, _) => self.explorer.wander(
-                frame,
-                now,
-                lost.map_or(DVec2::ZERO, |lost| Aim::on_torso(lost.sight, frame).bearing),
-            ),
         }
     }
 
@@ -375,6 +377,7 @@ eyeline_math::saved! {
         Hold { bearing: Vec2, nearness: f32 },
         On { id: u64, beside: Vec2, effort: Effort },
         Around { bearing: Vec2, seconds: f64 },
+        Scan { gaze: Vec2, head: Vec2, seconds: f32 },
     }
 
     struct SavedAim("Aim") for Aim {

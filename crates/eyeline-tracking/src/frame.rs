@@ -6,7 +6,7 @@ use eyeline_math::{Pose, Quat, Scene, Vec3, is_position, quat};
 use crate::body::Body;
 use crate::manner::Habits;
 use crate::resolved::ResolvedSettings;
-use crate::{Detail, GazeSettings, Posture, Target};
+use crate::{Detail, GazeSettings, Posture, Style, Target};
 
 /// A target at the end of an update, and where it was at the start.
 #[derive(Clone, Copy, Debug)]
@@ -41,9 +41,14 @@ pub(crate) struct Frame<'a> {
     pub habits: &'a Habits,
     pub resolved: &'a ResolvedSettings,
     pub detail: Detail,
+    pub seed: u64,
 }
 
 impl Frame<'_> {
+    pub fn is_lifelike(&self) -> bool {
+        self.settings.style == Style::Lifelike && self.detail == Detail::Full
+    }
+
     fn fraction(&self, time: f64) -> f32 {
         ((time - self.start) / (self.end - self.start)) as f32
     }

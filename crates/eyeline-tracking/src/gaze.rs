@@ -120,6 +120,14 @@ impl Gaze {
         }
     }
 
+    /// With other constants than the fitted ones, until the settings or the rig change.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_constants(mut self, constants: &'static crate::constants::Constants) -> Self {
+        self.resolved.constants = constants;
+        self
+    }
+
     /// The target of a glance that is not over, which must stay among the surroundings.
     #[must_use]
     #[doc(hidden)]

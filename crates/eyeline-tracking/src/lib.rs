@@ -18,8 +18,11 @@
 mod armature;
 mod attention;
 mod body;
+#[doc(hidden)]
+pub mod constants;
 mod crowd;
 mod deadline;
+mod face;
 mod frame;
 mod gaze;
 mod manner;
@@ -32,6 +35,7 @@ mod skeleton;
 mod smooth;
 mod state;
 mod target;
+mod temper;
 
 pub use armature::{
     Armature, ArmatureSettings, Declared, Drive, FaceWeights, Link, MorphBinding, RangeMap,

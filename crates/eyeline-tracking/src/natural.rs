@@ -1,25 +1,29 @@
-//! The `Natural` style. Decisions fall at scheduled instants and every movement between them is a
-//! closed form in time, so the frame rate changes nothing.
+//! The `Natural` and `Lifelike` styles. Decisions fall at scheduled instants and every movement
+//! between them is a closed form in time, so the frame rate changes nothing.
 
 mod blink;
 mod eyes;
 mod head;
+mod life;
 mod movement;
+mod nod;
 mod pursuit;
 mod saccade;
 
-use eyeline_math::glam::DVec2;
+use eyeline_math::glam::{DVec2, DVec3};
 use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{Random, Vec2, Vec3};
 
 use self::blink::{Blinks, SavedBlinks};
 use self::eyes::{Anchor, Eyes, SavedEyes};
 use self::head::{Head, SavedHead};
+use self::life::{Life, SavedLife};
 use self::movement::{Movement, SavedMovement};
 use self::pursuit::{Pursuit, SavedPursuit};
 use crate::attention::{Aim, Cause, Focus, SavedFocus};
 use crate::body::{Body, yaw_pitch};
 use crate::deadline::{Deadline, SavedDeadline};
+use crate::face;
 use crate::frame::Frame;
 use crate::pose::{Edge, HeadOnTorso, Look};
 use crate::{Conversation, Effort};
@@ -32,12 +36,16 @@ const PLANNING: f64 = 0.03;
 const TOLERANCE: f64 = 1.3;
 /// The least time between two saccades.
 const REFRACTORY: f64 = 0.06;
+/// With nothing to hold on to, the eyes fail to cancel this share of the head's turn.
+const SLIP: f64 = 0.06;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Natural {
     /// What it is acting on; the attention's focus gets here a reaction time late.
     focus: Focus,
     head: Head,
+    /// The head's own motion, in `Lifelike` and while it fades after a change of style.
+    life: Option<Life>,
     eyes: Eyes,
     pursuit: Pursuit,
     blinks: Blinks,
@@ -67,6 +75,7 @@ impl Natural {
         Self {
             focus: Focus::Rest,
             head: Head::new(seed),
+            life: None,
             eyes: Eyes::new(seed),
             pursuit: Pursuit::default(),
             blinks: Blinks::new(seed),
@@ -90,9 +99,10 @@ impl Natural {
     }
 
     /// Takes over from `Smooth`.
-    pub fn resume(&mut self, frame: &Frame<'_>, body: &Body, look: &Look) {
+    pub fn resume(&mut self, frame: &Frame<'_>, body: &Body, now: f64, look: &Look) {
         let turn = look.facing.turn(frame.settings, body, look.engagement, Edge::Soft);
         self.head.rest_at(turn.truncate());
+        self.life = (turn.z.abs() > 1e-4).then(|| Life::new(frame.seed, now, turn.z));
         self.eyes.anchor = Anchor::Body(Eyes::bearing_of(frame, look));
         (self.engagement, self.nearness) =
             (Movement::resting(look.engagement), Movement::resting(look.nearness));
@@ -102,7 +112,8 @@ impl Natural {
     pub fn look(&self, frame: &Frame<'_>, body: &Body, time: f64) -> Look {
         let settings = frame.settings;
         let engagement = self.engagement.at(time).clamp(0.0, 1.0);
-        let turn = self.head.at(time).extend(0.0);
+        let own = self.life.as_ref().map_or(DVec3::ZERO, |life| life.at(time));
+        let turn = self.head.at(time).extend(0.0) + own;
         let facing = HeadOnTorso::new(settings, body, turn, engagement, Edge::Soft);
         // Going through the direction would leave a rounding error on an untouched animation.
         let eye = if self.eyes.are_at_rest(time) && facing.angles == body.clip {
@@ -167,26 +178,41 @@ impl Natural {
 
     /// Does the one thing that is due.
     pub fn act(&mut self, frame: &Frame<'_>, now: f64, conversation: Option<Conversation>) {
-        let (body, variation) = (frame.body(now), frame.habits.variation);
-        let blink_rate = frame.habits.blinks_per_minute
-            * if conversation == Some(Conversation::Speaking) { 1.5 } else { 1.0 };
+        let (body, blink_rate) = (frame.body(now), blink::per_minute(frame, conversation));
         if let Some((_, focus)) = self.plan_at.take_if(|plan| plan.0 <= now) {
             self.plan(frame, &body, now, focus);
         } else if self.turn_at.take(now) {
             self.start_turn(frame, &body, now);
+            if let Some(life) = &mut self.life {
+                life.correct(frame, now, &self.head, conversation);
+            }
         } else if let Some((_, purpose)) = self.saccade_at.take_if(|saccade| saccade.0 <= now) {
             let size = self.start_saccade(frame, &body, now, purpose);
-            self.blinks.with_shift(now, size, blink_rate, variation);
+            self.blinks.with_shift(frame, now, size, blink_rate);
         } else if self.blinks.next.has_come(now) {
-            self.blinks.blink(now, blink_rate, variation);
+            self.blinks.blink(frame, now, blink_rate);
         } else {
             self.tick_at += TICK;
             if self.blinks.next.is_planned() != (blink_rate > 0.0) {
-                self.blinks.schedule(now, blink_rate, variation);
+                self.blinks.schedule(frame, now, blink_rate);
             }
             self.tick(frame, &body, now);
+            self.live(frame, now, conversation);
         }
         self.eyes.let_go_if_outrun(frame, now, TICK);
+    }
+
+    /// Keeps the head's own motion going, or lets it end.
+    #[inline]
+    fn live(&mut self, frame: &Frame<'_>, now: f64, conversation: Option<Conversation>) {
+        if frame.resolved.life > 0.0 {
+            self.life.get_or_insert_with(|| Life::new(frame.seed, now, 0.0));
+        } else {
+            self.life.take_if(|life| life.is_spent(now));
+        }
+        if let Some(life) = &mut self.life {
+            life.tick(frame, now, &self.head, conversation);
+        }
     }
 
     /// Shares a shift between head and eyes, and sets when each starts.
@@ -222,6 +248,11 @@ impl Natural {
                     Some((time, if leaps { Purpose::Shift } else { Purpose::Fixation }));
                 return self.engage(now, seconds);
             }
+            Focus::Scan { .. } => {
+                self.turn_at = Deadline(now);
+                self.saccade_at = Some((earliest, Purpose::Shift));
+                return;
+            }
             Focus::Hold { .. } if size < 5.0 * TOLERANCE && self.eyes.lands_at() <= now => {
                 self.eyes.anchor = Anchor::Body(self.eyes.bearing(body, now));
                 (self.turn_at, self.saccade_at) = (Deadline::NEVER, None);
@@ -253,17 +284,19 @@ impl Natural {
 
     fn start_turn(&mut self, frame: &Frame<'_>, body: &Body, now: f64) {
         let Some(aim) = self.focus.aim(frame, body, now) else { return };
-        let goal = match self.focus {
-            Focus::Rest => DVec2::ZERO,
-            Focus::On { effort, .. } => {
-                self.head.goal_for(frame, aim.bearing + frame.kept_sway(body), effort)
-            }
-            _ => self.head.goal_for(frame, aim.bearing, Effort::Usual),
-        };
         let (goal, seconds) = match self.focus {
-            Focus::Around { seconds, .. } => (aim.bearing, 0.7 * seconds),
-            _ => (goal, self.head.seconds_to(frame, now, goal)),
+            Focus::Rest => (DVec2::ZERO, None),
+            Focus::On { effort, .. } => {
+                (self.head.goal_for(frame, aim.bearing + frame.kept_sway(body), effort), None)
+            }
+            Focus::Hold { .. } => (self.head.goal_for(frame, aim.bearing, Effort::Usual), None),
+            Focus::Around { seconds, .. } => (aim.bearing, Some(0.7 * seconds)),
+            Focus::Scan { seconds, .. } if aim.bearing == self.head.goal() => {
+                return self.engage(now, seconds.into());
+            }
+            Focus::Scan { seconds, .. } => (aim.bearing, Some(f64::from(seconds).max(0.01))),
         };
+        let seconds = seconds.unwrap_or_else(|| self.head.seconds_to(frame, now, goal));
         self.head.turn_to(frame, now, goal, seconds);
         self.engage(now, seconds);
     }
@@ -289,12 +322,24 @@ impl Natural {
                 let is_face = beside == Vec2::ZERO
                     && frame.find(id).is_some_and(|tracked| tracked.target.face.is_some());
                 if is_face && purpose == Purpose::Fixation {
-                    landing.x += (0.08 * aim.nearness).to_degrees().min(0.8).copysign(shift.x);
+                    if frame.is_lifelike() {
+                        // The face is shrunk until all of it counts as on target.
+                        let degrees = aim.nearness.to_degrees().clamp(1e-6, 26.0);
+                        let place = face::wander(random, (-shift / degrees).clamp_length_max(0.1));
+                        landing = aim.bearing + (place * degrees).clamp_length_max(0.9 * TOLERANCE);
+                    } else {
+                        landing.x += (0.08 * aim.nearness).to_degrees().min(0.8).copysign(shift.x);
+                    }
                 }
                 (
                     Anchor::point(body, now, landing, aim.nearness.recip() as f32),
                     Some(0.25 + 0.45 * random.factor(0.6)),
                 )
+            }
+            Focus::Scan { gaze, .. } => {
+                let (here, soon) = (self.head.at(now), self.head.at(now + 0.22));
+                let landing = soon + frame.settings.eye_range.clamp(gaze.as_dvec2() - soon, 0.65);
+                (Anchor::drifting(body, now, landing, (soon - here) / 0.22 * SLIP), None)
             }
             Focus::Around { .. } => {
                 // Explorers keep their eyes low, and a little ahead of where the head is turning.
@@ -310,8 +355,7 @@ impl Natural {
                 };
                 let landing =
                     ahead + frame.settings.eye_range.clamp(scatter - DVec2::Y * 9.0, 0.65);
-                // With nothing to hold on to, the eyes cancel only most of the head's turn.
-                let drift = (soon - here) / 0.22 * 0.06;
+                let drift = (soon - here) / 0.22 * SLIP;
                 let pause = if purpose == Purpose::Shift { 0.35 } else { 0.24 };
                 (
                     Anchor::drifting(body, now, landing, drift),
@@ -321,10 +365,10 @@ impl Natural {
         };
         // The further the gaze has to go, the further out in the head the eyes are willing to go.
         let way = self.eyes.bearing(body, now).distance(aim.bearing);
-        let reach = if matches!(self.focus, Focus::Around { .. }) {
-            0.34
-        } else {
-            (0.21 + 0.0034 * way).clamp(0.34, 0.6)
+        let reach = match self.focus {
+            Focus::Around { .. } => 0.34,
+            Focus::Scan { .. } => 0.55,
+            _ => (0.21 + 0.0034 * way).clamp(0.34, 0.6),
         };
         let look = self.look(frame, body, now);
         let size = self.eyes.jump_to(frame, (body, now, &look), anchor, &self.head, reach);
@@ -404,6 +448,8 @@ eyeline_math::saved! {
     struct SavedNatural("Natural") for Natural {
         focus: SavedFocus,
         head: SavedHead,
+        #[serde(default)]
+        life: Option<SavedLife>,
         eyes: SavedEyes,
         pursuit: SavedPursuit,
         blinks: SavedBlinks,

@@ -1,8 +1,9 @@
 use eyeline_math::settings::Checked;
 use eyeline_math::{Angle, SettingsError, Validate, Vec3};
 
+use crate::constants::{Constants, FITTED};
 use crate::manner::{Habits, SavedHabits};
-use crate::{GazeSettings, Range, Rig};
+use crate::{GazeSettings, Range, Rig, Style};
 
 /// The settings and the rig, with the preset filled in. None of it changes with time, so a crowd
 /// shares one.
@@ -13,6 +14,9 @@ pub(crate) struct ResolvedSettings {
     /// A rig with fixed eyes zeroes the range in `settings`. This keeps it for the next rig.
     pub given_eye_range: Range,
     pub rig: Rig,
+    /// How much the head moves of its own accord, which is 0 unless the style is `Lifelike`.
+    pub life: f64,
+    pub constants: &'static Constants,
     /// The cosines of a yaw and a pitch that are inside the vision on either side.
     in_vision: (f32, f32),
 }
@@ -27,8 +31,12 @@ impl ResolvedSettings {
         }
         let inside = |a: Angle, b: Angle| if a < b { a } else { b }.sin_cos().1 as f32 + 1e-4;
         let Range { left, right, up, down } = settings.vision;
+        let habits = settings.manner.over(settings.preset);
+        let is_lifelike = settings.style == Style::Lifelike;
         Ok(Self {
-            habits: settings.manner.over(settings.preset),
+            habits,
+            life: if is_lifelike { settings.head.life * habits.idle_head_use() } else { 0.0 },
+            constants: &FITTED,
             in_vision: (inside(left, right), inside(up, down)),
             settings,
             given_eye_range,
@@ -55,6 +63,10 @@ eyeline_math::saved! {
         habits: SavedHabits,
         given_eye_range: Range,
         rig: Rig,
+        #[serde(skip)]
+        life: f64,
+        #[serde(skip)]
+        constants: (),
         in_vision: (f32, f32),
     } then ResolvedSettings::rebuild_after_loading;
 

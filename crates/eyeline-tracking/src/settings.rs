@@ -65,14 +65,16 @@ settings! {
         half_life: f64 = 0.12, with_half_life [non_negative];
         /// Added while it looks at something, such as a lowered chin. The eyes stay on target.
         offset: Orientation = Orientation::ZERO, with_offset;
+        /// In the `Lifelike` style, how much it moves of its own accord. Lower it if the clips sway.
+        life: f64 = 1.0, with_life [within(0.0, 3.0)];
     }
 }
 
 settings! {
     /// For the eyes.
     pub struct EyeSettings {
-        /// The fastest they turn, in degrees a second. In the `Natural` style it limits saccades and
-        /// pursuit, but not the reflex that cancels the head's motion.
+        /// The fastest they turn, in degrees a second. Unless the style is `Smooth`, it limits saccades
+        /// and pursuit, but not the reflex that cancels the head's motion.
         speed: f64 = 800.0, with_speed [within(0.01, 1e6)];
         /// In the `Smooth` style, how quickly they close on the target.
         half_life: f64 = 0.04, with_half_life [non_negative];
@@ -91,6 +93,9 @@ pub enum Style {
     Smooth,
     /// As a person's: saccades, a head that follows, pursuit and blinks.
     Natural,
+    /// `Natural`, and a head with a life of its own: it sways, tilts and nods, and the eyes lead it
+    /// when looking around.
+    Lifelike,
 }
 
 /// What a character does when its target leaves its vision.

@@ -68,7 +68,7 @@ impl GazeState {
             attention: Attention::new(seed),
             style: match resolved.settings.style {
                 Style::Smooth => StyleState::Smooth(Smooth::default()),
-                Style::Natural => StyleState::Natural(Natural::new(seed, 0.0)),
+                Style::Natural | Style::Lifelike => StyleState::Natural(Natural::new(seed, 0.0)),
             },
             detail: Detail::Full,
             is_new: true,
@@ -118,6 +118,7 @@ impl GazeState {
             habits: &resolved.habits,
             resolved,
             detail: self.detail,
+            seed: self.seed,
         };
         self.begin(&frame, update.surroundings);
 
@@ -145,7 +146,7 @@ impl GazeState {
     #[inline]
     fn begin(&mut self, frame: &Frame<'_>, surroundings: &Surroundings<'_>) {
         self.attention.ask(surroundings.focus, surroundings.effort, frame);
-        let is_natural = frame.settings.style == Style::Natural && self.detail == Detail::Full;
+        let is_natural = frame.settings.style != Style::Smooth && self.detail == Detail::Full;
         if is_natural != matches!(self.style, StyleState::Natural(_)) {
             self.change_style(frame);
         }
@@ -163,7 +164,7 @@ impl GazeState {
             StyleState::Smooth(smooth) => {
                 // The time goes into the seed, or each change of style would repeat the same draws.
                 let mut natural = Natural::new(self.seed ^ self.time.to_bits(), self.time);
-                natural.resume(frame, &body, &smooth.look(frame, &body));
+                natural.resume(frame, &body, self.time, &smooth.look(frame, &body));
                 natural.refocus(frame, self.time, self.attention.focus, Cause::OwnWill);
                 StyleState::Natural(natural)
             }

@@ -102,7 +102,7 @@ fn speeds(samples: &[GazeSample], directions: &[Vec3], rate: f64, window: f64) -
 }
 
 /// The first and last index of each stretch in which `test` holds.
-pub(super) fn runs(count: usize, test: impl Fn(usize) -> bool) -> Vec<(usize, usize)> {
+pub(crate) fn runs(count: usize, test: impl Fn(usize) -> bool) -> Vec<(usize, usize)> {
     let mut runs: Vec<(usize, usize)> = Vec::new();
     for index in (0..count).filter(|index| test(*index)) {
         match runs.last_mut() {

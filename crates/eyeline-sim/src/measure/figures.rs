@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use eyeline::Stage;
 use eyeline::stage::{Notice, Part, PartId};
 use eyeline::tracking::GazePose;
-use eyeline_math::{Angle, Axes, Scene, Turn, quat};
+use eyeline_math::{Axes, Scene, Turn, quat};
 use eyeline_metrics::{
     Aiming, CameraSample, Comfort, GazeAnalyzer, GazeSample, Jump, Measure, SubjectSample,
 };
 
 use crate::measure::channels::Cell;
+use crate::measure::limits::Limits;
 use crate::plan::Plan;
 use crate::run::{Run, SAMPLE_RATE};
 
@@ -28,10 +29,8 @@ struct Character {
     analyzer: GazeAnalyzer,
     aiming: Aiming,
     eye_separation: f32,
-    is_animated: bool,
-    last: (f64, GazePose),
+    limits: Limits,
     attending: Option<PartId>,
-    violations: usize,
 }
 
 /// Every figure of one run.
@@ -58,10 +57,8 @@ impl Measurer {
                     aiming: Aiming::default(),
                     eye_separation: stage.rig(id).unwrap_or_default().eye_separation
                         * settings.scale,
-                    is_animated: plan.animates(id),
-                    last: (0.0, pose),
+                    limits: Limits::new(pose, plan.animates(id)),
                     attending: None,
-                    violations: 0,
                 };
                 if stage.is_present(id) {
                     character.sample(0.0, &pose);
@@ -151,11 +148,16 @@ impl Measurer {
             .into_iter()
             .map(|(id, (comfort, ..))| (stage.name(id).to_owned(), comfort.finish()));
         let characters = self.characters.into_iter().map(|(id, character)| {
-            let (mut measures, naturalness) =
-                (character.aiming.measures(), character.analyzer.finish().naturalness());
-            measures.push(Measure::plain("limit_violations", "count", character.violations as f64));
-            measures.push(Measure::plain("naturalness", "of 100", naturalness.score));
+            let (mut measures, seen) = (character.aiming.measures(), character.analyzer.finish());
+            let (naturalness, lifelikeness) = (seen.naturalness(), seen.lifelikeness());
+            measures.extend([
+                Measure::plain("limit_violations", "count", character.limits.violations as f64),
+                Measure::plain("naturalness", "of 100", naturalness.score),
+                Measure::plain("naturalness_measures", "of 15", naturalness.taken() as f64),
+            ]);
             measures.extend(naturalness.measures.into_iter().chain(naturalness.by_amplitude));
+            measures.push(Measure::plain("lifelikeness", "of 100", lifelikeness.score));
+            measures.extend(lifelikeness.measures);
             (stage.name(id).to_owned(), measures)
         });
         Figures { cameras: cameras.collect(), characters: characters.collect() }
@@ -164,14 +166,16 @@ impl Measurer {
 
 impl Character {
     fn sample(&mut self, time: f64, pose: &GazePose) {
-        let mut sample =
-            GazeSample::new(time, None, Some(Turn { yaw: pose.eye.yaw, pitch: pose.eye.pitch }));
+        let eye = Turn { yaw: pose.eye.yaw, pitch: pose.eye.pitch };
+        let mut sample = GazeSample::new(time, None, Some(eye));
         sample.head = Some(quat::mul(pose.root, pose.head));
         let sample = sample
             .with_blink(f64::from(pose.blink))
             .with_target(pose.target.map(|target| target - pose.position));
         self.analyzer.push(sample.with_vergence(pose.vergence(), self.eye_separation));
         self.aiming.push(time, pose.head, pose.attending.zip(pose.error()));
+        self.aiming.push_eye(time, eye);
+        self.limits.sample(time, pose);
     }
 
     fn frame(&mut self, stage: &Stage, id: PartId, time: f64, note: &mut dyn FnMut(String)) {
@@ -179,7 +183,7 @@ impl Character {
         else {
             return;
         };
-        let (then, last) = std::mem::replace(&mut self.last, (time, pose));
+        let last = self.limits.last();
         match (std::mem::replace(&mut self.attending, stage.attending(id)), self.attending) {
             (before, Some(now)) if before != Some(now) => {
                 note(format!("acquires {}", stage.name(now)))
@@ -195,16 +199,6 @@ impl Character {
                 note(format!("reaches the limit of its {part}"));
             }
         }
-
-        // Checked from the output alone, with a thousandth of a degree for its rounding.
-        let (gaze, head) = (&settings.gaze, pose.head_angles);
-        let eased = |angle: Angle| angle - angle.clamp(Angle::degrees(-1e-3), Angle::degrees(1e-3));
-        let turned = Angle::between(head.forward(), last.head_angles.forward()).to_degrees();
-        let head_is_wrong = gaze.head_range.reach(eased(head.yaw), eased(head.pitch)) > 1.0
-            || turned > gaze.head.speed * (time - then) + 1e-3;
-        self.violations += usize::from(
-            (head_is_wrong && !self.is_animated)
-                || gaze.eye_range.reach(eased(pose.eye.yaw), eased(pose.eye.pitch)) > 1.0,
-        );
+        self.limits.frame(time, pose, &settings.gaze);
     }
 }

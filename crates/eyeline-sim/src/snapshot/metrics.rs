@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use eyeline_metrics::Measure;
+use eyeline_metrics::{Lifelikeness, Measure};
 
 use super::{fixed, wrapped};
 use crate::measure::figures::Figures;
@@ -8,7 +8,7 @@ use crate::measure::figures::Figures;
 /// Enough digits to see a change that matters.
 pub fn figure(value: f64, unit: &str) -> String {
     let decimals = match value.abs() {
-        _ if unit == "count" => 0,
+        _ if unit == "count" || unit == "of 15" => 0,
         100.0.. => 0,
         10.0.. => 1,
         1.0.. => 2,
@@ -52,13 +52,18 @@ pub fn write(out: &mut String, figures: &Figures) {
     }
     for (name, measures) in &figures.characters {
         _ = writeln!(out, "\n{:<35}value           human band        n", format!("{name} metrics"));
+        // Of the many features behind the lifelikeness, only those that give it away are shown.
+        let is_shown = |measure: &&Measure| {
+            measure.is_giveaway() || Lifelikeness::features().all(|it| it != measure.name)
+        };
+        let measures = || measures.iter().filter(is_shown);
         // A range of amplitude, whose name ends in a digit, is shown once it has enough events.
         let is_thin_range = |measure: &Measure| {
             measure.name.ends_with(char::is_numeric)
                 && measure.band.is_some()
                 && measure.measured().is_none()
         };
-        for measure in measures.iter().filter(|measure| !is_thin_range(measure)) {
+        for measure in measures().filter(|measure| !is_thin_range(measure)) {
             let Some(value) = measure.value else { continue };
             _ = write!(
                 out,
@@ -80,8 +85,7 @@ pub fn write(out: &mut String, figures: &Figures) {
         }
         out.push_str(&wrapped(
             "  not measured:",
-            measures
-                .iter()
+            measures()
                 .filter(|measure| measure.value.is_none())
                 .map(|measure| measure.name.clone()),
         ));

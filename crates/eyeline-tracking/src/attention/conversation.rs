@@ -4,6 +4,7 @@ use eyeline_math::{Angle, Random, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::deadline::Deadline;
+use crate::face;
 use crate::frame::Frame;
 
 /// A character's part in a conversation with whoever it attends to.
@@ -28,10 +29,6 @@ impl Conversation {
         }
     }
 }
-
-/// Both eyes and the mouth, in metres left and up from between the eyes.
-const FEATURES: [DVec2; 3] =
-    [DVec2::new(0.031, 0.0), DVec2::new(-0.031, 0.0), DVec2::new(0.0, -0.065)];
 
 /// Taking turns between scanning a partner's face and looking away.
 #[derive(Clone, Debug)]
@@ -100,9 +97,15 @@ impl ConversationRhythm {
                     away + DVec2::new(self.random.bell(), self.random.bell()).as_vec2() * 1.2
                 }
                 None => {
-                    let feature =
-                        FEATURES[(self.random.bits() % 5 / 2) as usize] * nearness.min(2.0);
-                    feature.map(|slope| Angle::atan2(slope, 1.0).to_degrees()).as_vec2()
+                    let nearness = nearness.min(2.0);
+                    let place = if frame.is_lifelike() {
+                        let here =
+                            phase.beside.as_dvec2().map(f64::to_radians) / nearness.max(1e-6);
+                        face::wander(&mut self.random, here.clamp_length_max(0.1))
+                    } else {
+                        face::feature(&mut self.random)
+                    };
+                    (place * nearness).map(|slope| Angle::atan2(slope, 1.0).to_degrees()).as_vec2()
                 }
             };
         }

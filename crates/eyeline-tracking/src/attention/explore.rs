@@ -2,22 +2,44 @@ use eyeline_math::Random;
 use eyeline_math::glam::DVec2;
 
 use super::Focus;
+use super::scan::{SavedScan, Scan};
 use crate::deadline::{Deadline, SavedDeadline};
 use crate::frame::Frame;
 
-/// Looking around with no aim: one unhurried head turn after another, mostly small and sideways.
+/// Looking around with no aim.
 #[derive(Clone, Debug)]
 pub(super) struct Explorer {
     pub next: Deadline,
     random: Random,
+    scan: Option<Scan>,
 }
 
 impl Explorer {
     pub fn new(seed: u64) -> Self {
-        Self { next: Deadline::NEVER, random: Random::new(seed, "explore") }
+        Self { next: Deadline::NEVER, random: Random::new(seed, "explore"), scan: None }
     }
 
-    pub fn wander(&mut self, frame: &Frame<'_>, now: f64, from: DVec2) -> Focus {
+    /// What follows the focus `before`. If that was no part of exploring, it starts at `start`.
+    pub fn focus(&mut self, frame: &Frame<'_>, now: f64, before: Focus, start: DVec2) -> Focus {
+        if before.is_exploring() && self.next.is_planned() && !self.next.has_come(now) {
+            return before;
+        }
+        let from = match before {
+            Focus::Around { bearing, .. } | Focus::Scan { head: bearing, .. } => bearing.into(),
+            _ => start,
+        };
+        let scan = self.scan.take().filter(|_| matches!(before, Focus::Scan { .. }));
+        if !frame.is_lifelike() {
+            return self.wander(frame, now, from);
+        }
+        let scan = self.scan.insert(scan.unwrap_or(Scan::starting_at(from)));
+        let (focus, seconds) = scan.next(frame, &mut self.random, now);
+        self.next = Deadline(now + seconds);
+        focus
+    }
+
+    /// One unhurried head turn after another, mostly small and sideways.
+    fn wander(&mut self, frame: &Frame<'_>, now: f64, from: DVec2) -> Focus {
         let (random, range) = (&mut self.random, &frame.settings.head_range);
         let size = (2.0 + 9.0 * random.factor(1.5)).min(140.0);
         let mut turn =
@@ -41,5 +63,7 @@ eyeline_math::saved! {
     struct SavedExplorer("Explorer") for Explorer {
         next: SavedDeadline,
         random: Random,
+        #[serde(default)]
+        scan: Option<SavedScan>,
     }
 }

@@ -1,7 +1,8 @@
 use eyeline_math::Random;
 use eyeline_math::glam::DVec2;
 
-use super::movement::{Movement, PEAK_OVER_MEAN, SavedTurn};
+use super::life;
+use super::movement::{Movement, SavedTurn};
 use crate::frame::Frame;
 use crate::{Effort, Range};
 
@@ -60,7 +61,7 @@ impl Head {
         self.turn.at(time)
     }
 
-    fn goal(&self) -> DVec2 {
+    pub fn goal(&self) -> DVec2 {
         self.turn.goal
     }
 
@@ -124,27 +125,8 @@ impl Head {
 
     /// Sets off for `goal`, taking longer than `seconds` if the speed limit needs it.
     pub fn turn_to(&mut self, frame: &Frame<'_>, now: f64, goal: DVec2, seconds: f64) {
-        let limit = frame.settings.head.speed;
-        let mut state = self.turn.derivatives(now);
-        // Speed is sampled, so keep a little under the limit.
-        let allowed = 0.985 * 0.985 * (limit * limit).max(state[1].length_squared());
-        let mut seconds = seconds;
-        for attempt in 0..24 {
-            self.turn = Movement::from_state(now, state, goal, seconds);
-            let is_allowed = |speed: DVec2| speed.length_squared() <= allowed;
-            let speed = |part: u8| self.turn.derivatives(now + seconds * f64::from(part) / 16.0)[1];
-            if self.turn.bounding_speeds().into_iter().all(is_allowed)
-                || (1..16).map(speed).all(is_allowed)
-            {
-                return;
-            }
-            let least = PEAK_OVER_MEAN * state[0].distance(goal) / limit;
-            seconds = if attempt == 0 { seconds.max(least) * 1.02 } else { seconds * 1.1 };
-            if attempt == 4 {
-                // Only what it is already gaining can still carry it past the limit.
-                state[2] = DVec2::ZERO;
-            }
-        }
+        let limit = frame.settings.head.speed - life::speed_share(frame);
+        self.turn = self.turn.redirected_within(now, goal, seconds, limit);
     }
 
     /// Keeps up with an aim that moves at `rate` degrees a second; called every `dt`.

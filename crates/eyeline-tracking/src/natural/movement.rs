@@ -1,14 +1,31 @@
 use std::ops::{Add, Mul, Sub};
 
-use eyeline_math::glam::DVec2;
+use eyeline_math::glam::{DVec2, DVec3};
 
-/// A number, or a yaw and a pitch that move together.
+/// A number, or angles that move together.
 pub(super) trait Value:
     Copy + Default + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Output = Self>
 {
+    fn squared(self) -> f64;
 }
 
-impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>> Value for T {}
+impl Value for f64 {
+    fn squared(self) -> f64 {
+        self * self
+    }
+}
+
+impl Value for DVec2 {
+    fn squared(self) -> f64 {
+        self.length_squared()
+    }
+}
+
+impl Value for DVec3 {
+    fn squared(self) -> f64 {
+        self.length_squared()
+    }
+}
 
 /// One value's way to a goal, in closed form: `goal + (1 - s)^4 (a + b s + c s^2)`.
 ///
@@ -24,7 +41,7 @@ pub(super) struct Movement<T> {
 }
 
 /// The peak speed of a movement from rest, divided by its mean speed.
-pub(super) const PEAK_OVER_MEAN: f64 = 2.0736;
+const PEAK_OVER_MEAN: f64 = 2.0736;
 
 impl<T: Value> Movement<T> {
     pub fn resting(value: T) -> Self {
@@ -59,7 +76,7 @@ impl<T: Value> Movement<T> {
 
     /// Speeds whose weighted means are its speed at every instant: its Bernstein coefficients.
     #[inline]
-    pub fn bounding_speeds(&self) -> [T; 3] {
+    fn bounding_speeds(&self) -> [T; 3] {
         let [a, b, c] = self.shape;
         let (first, second) = ((a * 2.0 + b) * (1.0 / 6.0), (a + b + c) * (1.0 / 15.0));
         [first - a, second - first, second * -1.0].map(|step| step * (6.0 * self.pace))
@@ -67,6 +84,31 @@ impl<T: Value> Movement<T> {
 
     pub fn redirected(&self, now: f64, goal: T, seconds: f64) -> Self {
         Self::from_state(now, self.derivatives(now), goal, seconds)
+    }
+
+    /// The same, but taking longer than `seconds` if that keeps its speed under `limit`.
+    pub fn redirected_within(&self, now: f64, goal: T, mut seconds: f64, limit: f64) -> Self {
+        let mut state = self.derivatives(now);
+        // Speed is sampled, so keep a little under the limit.
+        let allowed = 0.985 * 0.985 * (limit * limit).max(state[1].squared());
+        let mut movement = *self;
+        for attempt in 0..24 {
+            movement = Self::from_state(now, state, goal, seconds);
+            let is_allowed = |speed: T| speed.squared() <= allowed;
+            let speed = |part: u8| movement.derivatives(now + seconds * f64::from(part) / 16.0)[1];
+            if movement.bounding_speeds().into_iter().all(is_allowed)
+                || (1..16).map(speed).all(is_allowed)
+            {
+                break;
+            }
+            let least = PEAK_OVER_MEAN * (state[0] - goal).squared().sqrt() / limit;
+            seconds = if attempt == 0 { seconds.max(least) * 1.02 } else { seconds * 1.1 };
+            if attempt == 4 {
+                // Only what it is already gaining can still carry it past the limit.
+                state[2] = T::default();
+            }
+        }
+        movement
     }
 
     #[inline]
@@ -96,6 +138,13 @@ eyeline_math::saved! {
         pace: f64,
         goal: DVec2,
         shape: [DVec2; 3],
+    }
+
+    struct SavedSway("Movement") for Movement<DVec3> {
+        ends: f64,
+        pace: f64,
+        goal: DVec3,
+        shape: [DVec3; 3],
     }
 }
 

@@ -1,0 +1,125 @@
+//! Arithmetic on one angle that is sampled evenly.
+
+/// Samples a second.
+pub(super) const RATE: f64 = 60.0;
+
+/// With what is faster than `hertz` taken out. The filter is a second-order Butterworth that runs
+/// both ways, so it delays nothing.
+pub(super) fn smoothed(values: &[f64], hertz: f64) -> Vec<f64> {
+    let k = libm::tan(std::f64::consts::PI * hertz / RATE);
+    let scale = (1.0 + std::f64::consts::SQRT_2 * k + k * k).recip();
+    let (gain, first, second) = (
+        k * k * scale,
+        2.0 * (k * k - 1.0) * scale,
+        (1.0 - std::f64::consts::SQRT_2 * k + k * k) * scale,
+    );
+    // Mirroring each end through its last point lets the filter settle before the data begins.
+    let (last, pad) = (values.len() - 1, ((RATE / hertz) as usize).min(values.len() - 1));
+    let mut padded: Vec<f64> = (1..=pad).rev().map(|at| 2.0 * values[0] - values[at]).collect();
+    padded.extend_from_slice(values);
+    padded.extend((1..=pad).map(|at| 2.0 * values[last] - values[last - at]));
+    for _ in 0..2 {
+        let (mut inputs, mut outputs) = ((padded[0], padded[0]), (padded[0], padded[0]));
+        for value in &mut padded {
+            let output = gain * (*value + 2.0 * inputs.0 + inputs.1)
+                - first * outputs.0
+                - second * outputs.1;
+            (inputs, outputs) = ((*value, inputs.0), (output, outputs.0));
+            *value = output;
+        }
+        padded.reverse();
+    }
+    padded[pad..=pad + last].to_vec()
+}
+
+/// What [`smoothed`] takes out.
+pub(super) fn quicker_than(values: &[f64], hertz: f64) -> Vec<f64> {
+    values.iter().zip(smoothed(values, hertz)).map(|(value, slow)| value - slow).collect()
+}
+
+/// The change a second.
+pub(super) fn slope(values: &[f64]) -> Vec<f64> {
+    let at = |index: usize| {
+        let (before, after) = (index.saturating_sub(1), (index + 1).min(values.len() - 1));
+        (values[after] - values[before]) * RATE / (after - before) as f64
+    };
+    (0..values.len()).map(at).collect()
+}
+
+/// NaN if there are none.
+pub(super) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (total, count) =
+        values.into_iter().fold((0.0, 0.0), |sums, it| (sums.0 + it, sums.1 + 1.0));
+    total / count
+}
+
+pub(super) fn share(cases: impl IntoIterator<Item = bool>) -> f64 {
+    mean(cases.into_iter().map(f64::from))
+}
+
+pub(super) fn deviation(values: &[f64]) -> f64 {
+    covariance(values, values).sqrt()
+}
+
+/// The deviation over the mean, of three values or more.
+pub(super) fn unevenness(values: &[f64]) -> f64 {
+    if values.len() < 3 { f64::NAN } else { deviation(values) / mean(values.iter().copied()) }
+}
+
+/// NaN if either is as good as constant.
+pub(super) fn correlation(a: &[f64], b: &[f64]) -> f64 {
+    let deviations = (deviation(a), deviation(b));
+    if deviations.0.min(deviations.1) < 0.01 {
+        f64::NAN
+    } else {
+        covariance(a, b) / (deviations.0 * deviations.1)
+    }
+}
+
+fn covariance(a: &[f64], b: &[f64]) -> f64 {
+    let middle = (mean(a.iter().copied()), mean(b.iter().copied()));
+    mean(a.iter().zip(b).map(|(a, b)| (a - middle.0) * (b - middle.1)))
+}
+
+/// The places of the peaks from which the values fall by `depth` on both sides.
+pub(super) fn peaks(values: &[f64], depth: f64) -> Vec<usize> {
+    let (mut found, mut lowest, mut summit) = (Vec::new(), f64::INFINITY, None::<usize>);
+    for (index, &value) in values.iter().enumerate() {
+        match summit {
+            Some(at) if value > values[at] => summit = Some(index),
+            Some(at) if value < values[at] - depth => {
+                found.push(at);
+                (summit, lowest) = (None, value);
+            }
+            Some(_) => {}
+            None if value > lowest + depth => summit = Some(index),
+            None => lowest = lowest.min(value),
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn wave(hertz: f64) -> Vec<f64> {
+        (0..1200)
+            .map(|at| libm::sin(std::f64::consts::TAU * hertz * f64::from(at) / RATE))
+            .collect()
+    }
+
+    #[test]
+    fn smoothing_halves_a_wave_at_its_corner_and_delays_nothing() {
+        for (hertz, kept) in [(0.2, 1.0), (2.0, 0.5), (10.0, 0.0)] {
+            let (before, after) = (wave(hertz), smoothed(&wave(hertz), 2.0));
+            assert!((100..1100).all(|at| (after[at] - kept * before[at]).abs() < 0.002), "{hertz}");
+        }
+    }
+
+    #[test]
+    fn ripples_are_not_peaks() {
+        let rippled: Vec<_> = wave(0.5).iter().zip(wave(7.5)).map(|(a, b)| a + 0.1 * b).collect();
+        assert_eq!((peaks(&rippled, 0.5).len(), peaks(&rippled, 2.5).len()), (10, 0));
+    }
+}

@@ -1,0 +1,90 @@
+//! Checking from a character's output alone that it keeps its limits and never jumps.
+
+use eyeline::tracking::{GazePose, GazeSettings};
+use eyeline_math::{Angle, Orientation, quat};
+
+/// Degrees a second at which the eyes may cancel other motion, on top of their own speed.
+const REFLEX: f64 = 450.0;
+/// Nobody sees a step of fewer degrees than this.
+const UNSEEN: f64 = 0.25;
+
+/// Counts the frames in which a limit was broken.
+pub struct Limits {
+    /// A clip may move the head as it likes.
+    is_animated: bool,
+    last_frame: (f64, GazePose),
+    last_sample: Option<(f64, GazePose)>,
+    /// The degrees a second that the largest steps since the last frame call for. For the eyes
+    /// that is beyond what would cancel the head.
+    head_speed: f64,
+    eye_speed: f64,
+    pub violations: usize,
+}
+
+fn step(from: Orientation, to: Orientation) -> f64 {
+    Angle::between(from.forward(), to.forward()).to_degrees()
+}
+
+impl Limits {
+    pub fn new(pose: GazePose, is_animated: bool) -> Self {
+        Self {
+            is_animated,
+            last_frame: (0.0, pose),
+            last_sample: None,
+            head_speed: 0.0,
+            eye_speed: 0.0,
+            violations: 0,
+        }
+    }
+
+    /// The pose at the end of the last frame.
+    pub fn last(&self) -> &GazePose {
+        &self.last_frame.1
+    }
+
+    /// Takes one of the samples between frames, where a jump can't pass for a quick movement.
+    pub fn sample(&mut self, time: f64, pose: &GazePose) {
+        let Some((then, last)) = self.last_sample.replace((time, *pose)) else { return };
+        let dt = (time - then).max(1e-9);
+        let roll = (pose.head_angles.roll - last.head_angles.roll).wrapped().to_degrees().abs();
+        let head = step(last.head_angles, pose.head_angles).max(roll);
+        self.head_speed = self.head_speed.max((head - UNSEEN) / dt);
+        let eyes = step(last.eye, pose.eye);
+        if eyes > UNSEEN {
+            let [from, to] = [&last, pose].map(|it| quat::mul(it.root, it.head));
+            let cancelled = 2.0 * quat::mul(from.conjugate(), to).xyz().length();
+            let cancelled = f64::from(cancelled).to_degrees();
+            self.eye_speed = self.eye_speed.max((eyes - cancelled - UNSEEN) / dt);
+        }
+    }
+
+    pub fn frame(&mut self, time: f64, pose: GazePose, settings: &GazeSettings) {
+        let (then, last) = std::mem::replace(&mut self.last_frame, (time, pose));
+        let (head, speed) = (pose.head_angles, settings.head.speed);
+        // A thousandth of a degree is left for the rounding of the output.
+        let eased = |angle: Angle| angle - angle.clamp(Angle::degrees(-1e-3), Angle::degrees(1e-3));
+        let head_is_wrong = std::mem::take(&mut self.head_speed) > 1.05 * speed
+            || settings.head_range.reach(eased(head.yaw), eased(head.pitch)) > 1.0
+            || step(last.head_angles, head) > speed * (time - then) + 1e-3;
+        let eyes_are_wrong = std::mem::take(&mut self.eye_speed) > settings.eyes.speed + REFLEX
+            || settings.eye_range.reach(eased(pose.eye.yaw), eased(pose.eye.pitch)) > 1.0;
+        self.violations += usize::from((head_is_wrong && !self.is_animated) || eyes_are_wrong);
+    }
+}
+
+#[test]
+fn a_jump_counts_once_though_the_frame_as_a_whole_is_slow_enough() {
+    use eyeline::prelude::{Gaze, Rig};
+    let settings = GazeSettings::default();
+    let rest = Gaze::new(settings.clone(), Rig::default(), 1).unwrap().pose();
+    // The degrees that head and eyes move in the first millisecond of a tenth of a second.
+    for (head, eyes, violations) in [(0.3, 0.8, 0), (0.0, 3.0, 1), (1.0, 0.0, 1), (1.0, 3.0, 1)] {
+        let (mut limits, mut pose) = (Limits::new(rest, false), rest);
+        limits.sample(0.0, &rest);
+        (pose.head_angles.roll, pose.eye.yaw) = (Angle::degrees(head), Angle::degrees(eyes));
+        limits.sample(0.001, &pose);
+        limits.frame(0.1, pose, &settings);
+        limits.frame(0.2, pose, &settings);
+        assert_eq!(limits.violations, violations, "{head} and {eyes}");
+    }
+}

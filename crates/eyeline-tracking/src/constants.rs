@@ -1,0 +1,90 @@
+//! The constants of the `Lifelike` style that are fitted to recordings of people.
+
+mod fitted;
+
+pub use self::fitted::FITTED;
+
+macro_rules! constants {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// Angles are in degrees and times in seconds. A spread is the deviation of a logarithm.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub struct Constants {
+            $($(#[$doc])* pub $name: f64,)*
+        }
+
+        impl Constants {
+            /// Each with its name, for the program that fits them.
+            pub fn each(&mut self) -> Vec<(&'static str, &mut f64)> {
+                vec![$((stringify!($name), &mut self.$name),)*]
+            }
+        }
+    };
+}
+
+constants! {
+    /// How long an explorer's eyes stay on one place.
+    fixation,
+    /// How that varies.
+    fixation_spread,
+    /// How far off the next region of interest is.
+    sweep,
+    /// Up and down, as a share of sideways.
+    sweep_slope,
+    /// How much of the way there one saccade covers.
+    stride,
+    /// How that varies from sweep to sweep.
+    stride_spread,
+    /// The odds that it stays a while where it arrives.
+    linger_odds,
+    /// How long it stays.
+    linger,
+    /// How far the eyes scatter about the region, sideways.
+    scatter_yaw,
+    /// The same up and down.
+    scatter_pitch,
+    /// The odds that say how much of the scatter lasts into the next fixation.
+    scatter_memory,
+    /// The share of the scatter that the head follows during a sweep.
+    head_follows,
+    /// The least change for which a resting head moves.
+    head_inertia,
+    /// How long the head takes over a stride.
+    head_seconds,
+    /// How that varies.
+    head_spread,
+    /// How much of the next stride the head takes early.
+    head_foresight,
+    /// How much further up or down the gaze is than the head.
+    eyes_pitch,
+    /// How far the head's posture wanders in yaw and pitch.
+    sway,
+    /// The same in roll.
+    sway_roll,
+    /// The time between two corrections of posture.
+    sway_seconds,
+    /// How far a turn strays from its line, as a share of its size.
+    stray,
+    /// The same in roll.
+    stray_roll,
+    /// The roll that goes with a turn while looking up or down, as a share of yaw times sine of pitch.
+    twist,
+    /// How people differ in the roll that goes with any turn, as a share of its yaw.
+    lean,
+    /// How people and moods differ in pace.
+    pace_spread,
+    /// How they differ in looking up and down.
+    pitch_spread,
+    /// How they differ in swaying.
+    sway_spread,
+    /// How they differ in the scatter of their eyes.
+    scatter_spread,
+}
+
+/// They belong to the code, so a save leaves them out.
+impl eyeline_math::saved::SavedAs<()> for &'static Constants {
+    fn save(&self) {}
+
+    fn restore((): ()) -> Result<Self, eyeline_math::SettingsError> {
+        Ok(&FITTED)
+    }
+}
