@@ -21,11 +21,12 @@ use eyeline_metrics::{GazeSample, Lifelikeness};
 /// which holds a constant that the data says little about.
 #[rustfmt::skip]
 const GUESS: Constants = Constants {
-    fixation: 0.3, fixation_spread: 0.4, sweep: 32.0, sweep_slope: 0.5, stride: 10.0, stride_spread: 0.45,
-    linger_odds: 0.8, linger: 1.2, scatter_yaw: 4.0, scatter_pitch: 4.0, scatter_memory: 1.0,
-    head_follows: 0.4, head_inertia: 2.5, head_seconds: 0.85, head_spread: 0.25, head_foresight: 0.3,
-    eyes_pitch: 0.25, sway: 0.7, sway_roll: 1.2, sway_seconds: 0.5, stray: 0.07, stray_roll: 0.07,
-    twist: 0.4, lean: 0.06, pace_spread: 0.25, pitch_spread: 0.25, sway_spread: 0.35, scatter_spread: 0.15,
+    fixation: 0.23, fixation_spread: 0.45, sweep: 50.0, sweep_slope: 0.7, stride: 12.0, stride_spread: 0.4,
+    taper: 0.5, veer: 0.4, linger_odds: 0.7, linger: 1.3, scatter_yaw: 4.5, scatter_pitch: 4.0, scatter_memory: 1.3,
+    head_follows: 0.35, head_inertia: 2.0, head_seconds: 0.6, head_patience: 0.3, head_foresight: 0.7,
+    foresight_spread: 0.8, eyes_pitch: 0.2, sway: 1.2, sway_pitch: 1.0, sway_roll: 1.4, sway_seconds: 0.4, stray: 0.08,
+    stray_pitch: 0.08, stray_roll: 0.08, twist: 0.4, lean: 0.06, pace_spread: 0.3, pitch_spread: 0.3,
+    sway_spread: 0.45, scatter_spread: 0.2,
 };
 
 /// How strongly, against a misfit in shares of the windows.
@@ -109,8 +110,8 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-/// Takes one step, and returns the root mean square of the misfit before it.
-fn improve(logarithms: &mut [f64], marks: &[Mark], round: usize) -> f64 {
+/// Takes one step, and returns how far each mark was missed before it.
+fn improve(logarithms: &mut [f64], marks: &[Mark], round: usize) -> Vec<f64> {
     let (count, mut effects, mut left) = (logarithms.len(), Vec::new(), vec![0.0; marks.len()]);
     for index in 0..count {
         let probe = |change: f64| {
@@ -129,7 +130,7 @@ fn improve(logarithms: &mut [f64], marks: &[Mark], round: usize) -> f64 {
             .zip(pairs())
             .for_each(|(it, (up, down))| *it += (up + down) / (2 * count) as f64);
     }
-    let before = (dot(&left, &left) / left.len() as f64).sqrt();
+    let before = left.clone();
     // The linear problem is solved one constant at a time. The damping keeps the step where it holds.
     let (mut step, damping) = (vec![0.0; count], 0.15);
     for index in (0..200 * count).map(|turn| turn % count) {
@@ -147,8 +148,21 @@ fn improve(logarithms: &mut [f64], marks: &[Mark], round: usize) -> f64 {
 fn main() -> Result<(), Box<dyn Error>> {
     let left_out: Vec<String> = std::env::args().skip(1).collect();
     let (marks, mut logarithms) = (marks(&left_out)?, vec![0.0; { GUESS }.each().len()]);
+    let mut misses = Vec::new();
     for round in 0..ROUNDS {
-        println!("round {round}: misfit {:.3}", improve(&mut logarithms, &marks, round));
+        misses = improve(&mut logarithms, &marks, round);
+        println!(
+            "round {round}: misfit {:.3}",
+            (dot(&misses, &misses) / misses.len() as f64).sqrt()
+        );
+    }
+    println!(
+        "What the model still misses, as its share of windows below people's marks less theirs:"
+    );
+    for (name, misses) in Lifelikeness::features().zip(misses.chunks(SHARES.len())) {
+        if misses.iter().any(|miss| miss.abs() > 0.1) {
+            println!("  {name:<20}{misses:+.2?}");
+        }
     }
     let but = if left_out.is_empty() {
         String::new()

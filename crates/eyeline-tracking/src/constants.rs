@@ -30,10 +30,14 @@ constants! {
     sweep,
     /// Up and down, as a share of sideways.
     sweep_slope,
-    /// How much of the way there one saccade covers.
+    /// How far one saccade takes it, with 30 degrees still to go.
     stride,
     /// How that varies from sweep to sweep.
     stride_spread,
+    /// The power of the remaining way that a stride goes with, so that a sweep starts fast and tails off.
+    taper,
+    /// How far a sweep sets off from the straight line, in radians.
+    veer,
     /// The odds that it stays a while where it arrives.
     linger_odds,
     /// How long it stays.
@@ -50,20 +54,26 @@ constants! {
     head_inertia,
     /// How long the head takes over a stride.
     head_seconds,
-    /// How that varies.
-    head_spread,
-    /// How much of the next stride the head takes early.
+    /// How much longer it takes for each stride that it plans ahead.
+    head_patience,
+    /// How many strides it plans ahead. The more, the more they melt into one turn.
     head_foresight,
+    /// How that varies from sweep to sweep.
+    foresight_spread,
     /// How much further up or down the gaze is than the head.
     eyes_pitch,
-    /// How far the head's posture wanders in yaw and pitch.
+    /// How far the head's posture wanders in yaw.
     sway,
+    /// The same in pitch.
+    sway_pitch,
     /// The same in roll.
     sway_roll,
     /// The time between two corrections of posture.
     sway_seconds,
-    /// How far a turn strays from its line, as a share of its size.
+    /// How far a turn strays in yaw, as a share of its size.
     stray,
+    /// The same in pitch.
+    stray_pitch,
     /// The same in roll.
     stray_roll,
     /// The roll that goes with a turn while looking up or down, as a share of yaw times sine of pitch.

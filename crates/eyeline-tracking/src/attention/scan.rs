@@ -15,7 +15,11 @@ pub(super) struct Scan {
     /// Where the head would point to face the region.
     region: Vec2,
     goal: Vec2,
-    stride: f32,
+    /// The manner of this sweep: a factor on its strides, the radians by which it curves, and the
+    /// strides that the head plans ahead.
+    briskness: f32,
+    veer: f32,
+    foresight: f32,
     lingers_until: f64,
     scatter: Vec2,
     /// Where the head was last sent.
@@ -45,19 +49,21 @@ impl Scan {
         let scatter = self.scatter(frame, random, now);
 
         let region = self.region.as_dvec2();
-        let ahead = (self.goal - self.region).as_dvec2();
-        let head = region
-            + ahead.clamp_length_max(stride * constants.head_foresight)
-            + scatter * constants.head_follows * frame.habits.idle_head_use();
+        let ahead = (self.goal - self.region)
+            .as_dvec2()
+            .clamp_length_max(stride * f64::from(self.foresight));
+        let head = region + ahead + scatter * constants.head_follows * frame.habits.idle_head_use();
         let head = frame.settings.head_range.clamp(head, 0.95 * frame.habits.idle_head_use());
         let size = head.distance(self.head.into());
         // The eyes manage small looks alone, which is what lets the head rest.
         if stride > 0.0 || size > constants.head_inertia {
             self.head = head.as_vec2();
         }
-        let seconds =
-            constants.head_seconds * (0.85 + 0.012 * size) * random.factor(constants.head_spread)
-                / (pace.sqrt() * frame.habits.head_pace);
+        let seconds = (constants.head_seconds
+            + constants.head_patience * ahead.length() / stride.max(1.0))
+            * (0.85 + 0.006 * size)
+            * random.factor(0.15)
+            / (pace.sqrt() * frame.habits.head_pace);
 
         let gaze = region + scatter + DVec2::Y * (constants.eyes_pitch * region.y - EYES_LOW);
         let tempo = temper::factor(frame, Trait::Tempo, now, 0.1);
@@ -83,26 +89,37 @@ impl Scan {
         let mut turn = DVec2::new(side, slope).normalize() * size;
         turn.y = turn.y.clamp(-30.0, 30.0) - 0.5 * from.y;
         self.goal = range.clamp(from + turn, REACH * frame.habits.idle_head_use()).as_vec2();
-        let briskness = pace * frame.habits.head_pace * random.factor(constants.stride_spread);
-        self.stride =
-            (constants.stride * briskness * (size / constants.sweep).sqrt()).max(2.0) as f32;
+        self.briskness =
+            (pace * frame.habits.head_pace * random.factor(constants.stride_spread)) as f32;
+        self.veer = (constants.veer * random.bell()).clamp(-1.0, 1.0) as f32;
+        self.foresight =
+            (constants.head_foresight * random.factor(constants.foresight_spread)).min(5.0) as f32;
     }
 
     /// Moves the region toward its goal, and returns by how many degrees.
     fn advance(&mut self, frame: &Frame<'_>, random: &mut Random, now: f64, pace: f64) -> f64 {
-        let (constants, way) = (frame.resolved.constants, self.goal - self.region);
-        let stride = self.stride * random.factor(0.45) as f32;
+        let (constants, way) = (frame.resolved.constants, (self.goal - self.region).as_dvec2());
+        let stride = constants.stride
+            * f64::from(self.briskness)
+            * libm::pow(way.length() / 30.0, constants.taper)
+            * random.factor(0.45);
+        let stride = stride.max(2.0);
         if way.length() > stride {
-            self.region += way.normalize() * stride;
-            return stride.into();
+            // A long stride that veered fully would never come any closer.
+            let (sine, cosine) = libm::sincos(f64::from(self.veer) * (1.0 - stride / way.length()));
+            let step = DVec2::new(cosine, sine).rotate(way.normalize() * stride);
+            let reach = REACH * frame.habits.idle_head_use();
+            self.region =
+                frame.settings.head_range.clamp(self.region.as_dvec2() + step, reach).as_vec2();
+            return stride;
         }
         self.region = self.goal;
-        if way != Vec2::ZERO
+        if way != DVec2::ZERO
             && random.chance(constants.linger_odds / (constants.linger_odds + pace))
         {
             self.lingers_until = now + constants.linger * random.factor(0.7) / pace;
         }
-        way.length().into()
+        way.length()
     }
 
     /// Where within the region the eyes go next.
@@ -123,7 +140,7 @@ eyeline_math::saved! {
     struct SavedScan("Scan") for Scan {
         region: Vec2,
         goal: Vec2,
-        stride: f32,
+        briskness: f32, veer: f32, foresight: f32,
         lingers_until: f64,
         scatter: Vec2,
         head: Vec2,

@@ -51,7 +51,7 @@ impl Bearing {
         let constants = frame.resolved.constants;
         let (wander, miss, seconds, tilts) = match role {
             None => {
-                let wander = [constants.sway, constants.sway, constants.sway_roll];
+                let wander = [constants.sway, constants.sway_pitch, constants.sway_roll];
                 (wander, [0.1; 3], constants.sway_seconds, 0.0)
             }
             Some(Conversation::Listening) => ([1.7, 1.2, 2.3], [0.4, 0.3, 0.2], 0.5, 0.2),
@@ -115,7 +115,8 @@ impl Life {
         // A muscle's noise grows with its effort. That bows a turn, and makes it land a little off.
         let (aim, way) = (head.goal(), head.goal().distance(head.at(now)));
         let effort = way / (1.0 + way / 50.0);
-        let stray = DVec3::new(constants.stray, constants.stray, constants.stray_roll) * effort;
+        let stray =
+            DVec3::new(constants.stray, constants.stray_pitch, constants.stray_roll) * effort;
         let mut goal =
             self.posture.as_dvec3() * bearing.wander + self.bells() * (bearing.miss + stray);
         // A neck is no gimbal: it rolls when it turns, and the more so when it looks up or down.
