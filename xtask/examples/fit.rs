@@ -21,12 +21,15 @@ use eyeline_metrics::{GazeSample, Lifelikeness};
 /// which holds a constant that the data says little about.
 #[rustfmt::skip]
 const GUESS: Constants = Constants {
-    fixation: 0.23, fixation_spread: 0.45, sweep: 50.0, sweep_slope: 0.7, stride: 12.0, stride_spread: 0.4,
-    taper: 0.5, veer: 0.4, linger_odds: 0.7, linger: 1.3, scatter_yaw: 4.5, scatter_pitch: 4.0, scatter_memory: 1.3,
-    head_follows: 0.35, head_inertia: 2.0, head_seconds: 0.6, head_patience: 0.3, head_foresight: 0.7,
-    foresight_spread: 0.8, eyes_pitch: 0.2, sway: 1.2, sway_pitch: 1.0, sway_roll: 1.4, sway_seconds: 0.4, stray: 0.08,
-    stray_pitch: 0.08, stray_roll: 0.08, twist: 0.4, lean: 0.06, pace_spread: 0.3, pitch_spread: 0.3,
-    sway_spread: 0.45, scatter_spread: 0.2,
+    fixation: 0.15, fixation_spread: 0.5, dwell: 0.3, sweep: 55.0, sweep_height: 17.0, stride: 11.0,
+    stride_spread: 0.4, stride_unevenness: 0.4, longest_stride: 35.0, taper: 0.2, veer: 0.5,
+    linger_odds: 0.6, linger: 1.7, scatter_yaw: 4.5, scatter_pitch: 4.0, scatter_unevenness: 0.8,
+    scatter_memory: 1.3, head_follows: 0.5, head_inertia: 1.3, head_shortfall: 0.3,
+    head_seconds: 0.65, head_patience: 0.2, head_foresight: 0.6, foresight_spread: 0.6,
+    eyes_pitch: 0.2, sway: 1.5, sway_pitch: 1.5, sway_roll: 1.6, posture_memory: 12.0, stir: 9.0,
+    sway_seconds: 0.35, hurry: 2.0, stray: 0.35, stray_pitch: 0.25, stray_roll: 0.2, twist: 0.4,
+    lean: 0.06, pace_spread: 0.3, pitch_spread: 0.3, scatter_spread: 0.2, head_spread: 0.3,
+    stray_spread: 0.7,
 };
 
 /// How strongly, against a misfit in shares of the windows.

@@ -26,14 +26,20 @@ constants! {
     fixation,
     /// How that varies.
     fixation_spread,
+    /// How much longer they stay while it lingers.
+    dwell,
     /// How far off the next region of interest is.
     sweep,
-    /// Up and down, as a share of sideways.
-    sweep_slope,
+    /// How far above or below the horizon it is.
+    sweep_height,
     /// How far one saccade takes it, with 30 degrees still to go.
     stride,
     /// How that varies from sweep to sweep.
     stride_spread,
+    /// How it varies from saccade to saccade.
+    stride_unevenness,
+    /// What the strides of even the briskest stay under.
+    longest_stride,
     /// The power of the remaining way that a stride goes with, so that a sweep starts fast and tails off.
     taper,
     /// How far a sweep sets off from the straight line, in radians.
@@ -46,12 +52,16 @@ constants! {
     scatter_yaw,
     /// The same up and down.
     scatter_pitch,
+    /// How that varies from saccade to saccade.
+    scatter_unevenness,
     /// The odds that say how much of the scatter lasts into the next fixation.
     scatter_memory,
     /// The share of the scatter that the head follows during a sweep.
     head_follows,
     /// The least change for which a resting head moves.
     head_inertia,
+    /// The odds that say how far short a movement of the head stops, leaving the rest to the next.
+    head_shortfall,
     /// How long the head takes over a stride.
     head_seconds,
     /// How much longer it takes for each stride that it plans ahead.
@@ -68,9 +78,15 @@ constants! {
     sway_pitch,
     /// The same in roll.
     sway_roll,
+    /// How long the posture of a resting head takes to forget where it was.
+    posture_memory,
+    /// How much faster it wanders while the head turns at 30 degrees a second.
+    stir,
     /// The time between two corrections of posture.
     sway_seconds,
-    /// How far a turn strays in yaw, as a share of its size.
+    /// How much more often it is corrected at that speed.
+    hurry,
+    /// How far each correction misses in yaw at that speed.
     stray,
     /// The same in pitch.
     stray_pitch,
@@ -84,10 +100,12 @@ constants! {
     pace_spread,
     /// How they differ in looking up and down.
     pitch_spread,
-    /// How they differ in swaying.
-    sway_spread,
     /// How they differ in the scatter of their eyes.
     scatter_spread,
+    /// How they differ in the time that the head takes.
+    head_spread,
+    /// How they differ in the steadiness of their heads.
+    stray_spread,
 }
 
 /// They belong to the code, so a save leaves them out.

@@ -32,6 +32,8 @@ use crate::{Conversation, Effort};
 const TICK: f64 = 0.04;
 /// How long before the eyes move a shift is planned, which is the most that the head can lead by.
 const PLANNING: f64 = 0.03;
+/// How long before its eyes a `Lifelike` explorer's head sets off.
+const SCAN_LEAD: f64 = 0.11;
 /// Degrees off target that call for a catch-up saccade.
 const TOLERANCE: f64 = 1.3;
 /// The least time between two saccades.
@@ -249,8 +251,9 @@ impl Natural {
                 return self.engage(now, seconds);
             }
             Focus::Scan { .. } => {
+                // An explorer's head is at its fastest about when the eyes jump.
                 self.turn_at = Deadline(now);
-                self.saccade_at = Some((earliest, Purpose::Shift));
+                self.saccade_at = Some((earliest.max(now + SCAN_LEAD), Purpose::Shift));
                 return;
             }
             Focus::Hold { .. } if size < 5.0 * TOLERANCE && self.eyes.lands_at() <= now => {

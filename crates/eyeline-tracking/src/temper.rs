@@ -13,6 +13,8 @@ pub(crate) enum Trait {
     Scatter,
     Lean,
     Tempo,
+    Unsteadiness,
+    Smoothness,
 }
 
 /// Seconds from one mood to the next.

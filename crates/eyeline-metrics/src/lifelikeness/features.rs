@@ -16,9 +16,10 @@ const STILL: f64 = 3.0;
 const TURNING: f64 = 12.0;
 const SHIFTING: f64 = 50.0;
 
-/// The hertz that part sway from drift, and bobbing from sway.
+/// The hertz that part sway from drift, bobbing from sway, and tremor from bobbing.
 const SWAY: f64 = 0.2;
 const BOB: f64 = 1.5;
+const TREMOR: f64 = 3.5;
 
 /// A yaw and a pitch through time.
 type Path = [Vec<f64>; 2];
@@ -48,7 +49,7 @@ const fn eyes(name: &'static str, unit: &'static str, rule: fn(&Head, &Eyes) -> 
     Feature { name, unit, rule: Rule::Eyes(rule) }
 }
 
-pub(super) const FEATURES: [Feature; 38] = [
+pub(super) const FEATURES: [Feature; 41] = [
     head("still_time", "share", |head| share(head.speed.iter().map(|speed| *speed < STILL))),
     head("longest_rest", "s", |head| {
         let rests = runs(head.speed.len(), |at| head.speed[at] < TURNING);
@@ -67,8 +68,10 @@ pub(super) const FEATURES: [Feature; 38] = [
         let speed = |hertz| deviation(&slope(&quicker_than(&head.path[0], hertz)));
         speed(BOB) / speed(SWAY)
     }),
+    head("pitch_spread", "deg", |head| deviation(&head.path[1])),
     head("pitch_sway", "deg", |head| deviation(&quicker_than(&head.path[1], SWAY))),
     head("pitch_bob", "deg", |head| usual_size(&quicker_than(&head.path[1], BOB))),
+    head("pitch_tremor", "deg/s", |head| usual_size(&quicker_than(&head.velocity[1], TREMOR))),
     head("pitch_peaks", "a second", |head| peaks(&head.path[1], 0.5).len() as f64 / head.seconds()),
     head("pitch_share", "share", |head| {
         let [yaw, pitch] = head.velocity.each_ref().map(|it| mean(it.iter().map(|it| it.abs())));
@@ -76,6 +79,7 @@ pub(super) const FEATURES: [Feature; 38] = [
     }),
     roll("roll_sway", "deg", |_, roll| deviation(&quicker_than(roll, SWAY))),
     roll("roll_speed", "deg/s", |_, roll| usual_size(&slope(roll))),
+    roll("roll_tremor", "deg/s", |_, roll| usual_size(&quicker_than(&slope(roll), TREMOR))),
     roll("roll_with_yaw", "r", |head, roll| correlation(&slope(roll), &head.velocity[0]).abs()),
     head("turn_size", "deg", |head| head.usual_turn(|turn| turn.way.length())),
     head("turn_vigour", "ratio", |head| {

@@ -54,6 +54,8 @@ impl Scan {
             .clamp_length_max(stride * f64::from(self.foresight));
         let head = region + ahead + scatter * constants.head_follows * frame.habits.idle_head_use();
         let head = frame.settings.head_range.clamp(head, 0.95 * frame.habits.idle_head_use());
+        let head = head
+            .lerp(self.head.into(), constants.head_shortfall / (1.0 + constants.head_shortfall));
         let size = head.distance(self.head.into());
         // The eyes manage small looks alone, which is what lets the head rest.
         if stride > 0.0 || size > constants.head_inertia {
@@ -63,15 +65,19 @@ impl Scan {
             + constants.head_patience * ahead.length() / stride.max(1.0))
             * (0.85 + 0.006 * size)
             * random.factor(0.15)
-            / (pace.sqrt() * frame.habits.head_pace);
+            * temper::factor(frame, Trait::Smoothness, now, constants.head_spread)
+            / frame.habits.head_pace;
 
         let gaze = region + scatter + DVec2::Y * (constants.eyes_pitch * region.y - EYES_LOW);
         let tempo = temper::factor(frame, Trait::Tempo, now, 0.1);
-        let fixation = constants.fixation * tempo * random.factor(constants.fixation_spread);
+        let fixation = constants.fixation
+            * tempo
+            * (1.0 + constants.dwell * f64::from(stride == 0.0))
+            * random.factor(constants.fixation_spread);
         // A long saccade takes its time, and there is more to take in after it.
         (
             Focus::Scan { gaze: gaze.as_vec2(), head: self.head, seconds: seconds as f32 },
-            0.08 + fixation + 0.002 * stride,
+            0.12 + fixation + 0.002 * stride,
         )
     }
 
@@ -83,12 +89,12 @@ impl Scan {
         // The further round it is, the likelier it is to turn back.
         let outward = range.norm(DVec2::new(from.x, 0.0)).min(1.0).copysign(from.x);
         let side = if random.chance(0.5 - 0.5 * outward) { 1.0 } else { -1.0 };
-        let slope = constants.sweep_slope
+        let height = constants.sweep_height
             * temper::factor(frame, Trait::Pitch, now, constants.pitch_spread)
+            * random.factor(0.5)
             * random.bell();
-        let mut turn = DVec2::new(side, slope).normalize() * size;
-        turn.y = turn.y.clamp(-30.0, 30.0) - 0.5 * from.y;
-        self.goal = range.clamp(from + turn, REACH * frame.habits.idle_head_use()).as_vec2();
+        let goal = DVec2::new(from.x + side * size, 0.3 * from.y + height);
+        self.goal = range.clamp(goal, REACH * frame.habits.idle_head_use()).as_vec2();
         self.briskness =
             (pace * frame.habits.head_pace * random.factor(constants.stride_spread)) as f32;
         self.veer = (constants.veer * random.bell()).clamp(-1.0, 1.0) as f32;
@@ -102,8 +108,9 @@ impl Scan {
         let stride = constants.stride
             * f64::from(self.briskness)
             * libm::pow(way.length() / 30.0, constants.taper)
-            * random.factor(0.45);
-        let stride = stride.max(2.0);
+            * random.factor(constants.stride_unevenness);
+        let stride =
+            (constants.longest_stride * libm::tanh(stride / constants.longest_stride)).max(2.0);
         if way.length() > stride {
             // A long stride that veered fully would never come any closer.
             let (sine, cosine) = libm::sincos(f64::from(self.veer) * (1.0 - stride / way.length()));
@@ -127,7 +134,7 @@ impl Scan {
         let constants = frame.resolved.constants;
         let size = DVec2::new(constants.scatter_yaw, constants.scatter_pitch)
             * temper::factor(frame, Trait::Scatter, now, constants.scatter_spread)
-            * random.factor(0.4);
+            * random.factor(constants.scatter_unevenness);
         let kept = constants.scatter_memory / (1.0 + constants.scatter_memory);
         let scatter =
             self.scatter.as_dvec2() * kept + DVec2::new(random.bell(), random.bell()) * size;

@@ -61,6 +61,10 @@ impl Head {
         self.turn.at(time)
     }
 
+    pub fn speed(&self, time: f64) -> f64 {
+        self.turn.derivatives(time)[1].length()
+    }
+
     pub fn goal(&self) -> DVec2 {
         self.turn.goal
     }

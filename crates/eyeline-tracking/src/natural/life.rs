@@ -24,9 +24,6 @@ pub(super) struct Life {
     random: Random,
 }
 
-/// The seconds in which the posture forgets where it was.
-const POSTURE_MEMORY: f64 = 2.5;
-
 /// The mean roll that goes with a turn, as a share of its yaw.
 const LEAN: f64 = -0.04;
 
@@ -42,6 +39,8 @@ struct Bearing {
     miss: DVec3,
     /// The time between corrections.
     seconds: f64,
+    /// The seconds in which the posture of a resting head forgets where it was.
+    memory: f64,
     /// How many times a second it tilts to the other side.
     tilts: f64,
 }
@@ -52,16 +51,23 @@ impl Bearing {
         let (wander, miss, seconds, tilts) = match role {
             None => {
                 let wander = [constants.sway, constants.sway_pitch, constants.sway_roll];
-                (wander, [0.1; 3], constants.sway_seconds, 0.0)
+                (wander, [0.05; 3], constants.sway_seconds, 0.0)
             }
             Some(Conversation::Listening) => ([1.7, 1.2, 2.3], [0.4, 0.3, 0.2], 0.5, 0.2),
             Some(Conversation::Speaking) => ([2.6, 1.5, 2.4], [0.8, 0.45, 0.4], 0.38, 0.25),
             Some(Conversation::Thinking) => ([1.7, 1.5, 2.8], [0.25, 0.25, 0.15], 0.7, 0.1),
         };
         // Talk makes people more alike than idling does.
-        let spread = constants.sway_spread * if role.is_some() { 0.4 } else { 1.0 };
+        let spread = if role.is_some() { 0.2 } else { 0.35 };
         let size = temper::factor(frame, Trait::Sway, now, spread);
-        Self { wander: DVec3::from(wander) * size, miss: DVec3::from(miss) * size, seconds, tilts }
+        let memory = if role.is_some() { 2.5 } else { constants.posture_memory };
+        Self {
+            wander: DVec3::from(wander) * size,
+            miss: DVec3::from(miss) * size,
+            seconds,
+            memory,
+            tilts,
+        }
     }
 }
 
@@ -110,21 +116,25 @@ impl Life {
             return self.fade(frame, now);
         }
         let (constants, bearing) = (frame.resolved.constants, Bearing::of(frame, role, now));
-        self.drift(now, bearing.tilts);
-
+        // The effort of a turn is 1 at 30 degrees a second, and levels off at 2.
+        let speed = head.speed(now).max(head.speed(now + 0.15));
+        let effort = 2.0 * speed / (30.0 + speed);
         // A muscle's noise grows with its effort. That bows a turn, and makes it land a little off.
-        let (aim, way) = (head.goal(), head.goal().distance(head.at(now)));
-        let effort = way / (1.0 + way / 50.0);
+        let noise = effort
+            * temper::factor(frame, Trait::Unsteadiness, now, constants.stray_spread).min(3.0);
+        self.drift(now, (1.0 + constants.stir * noise) / bearing.memory, bearing.tilts);
         let stray =
-            DVec3::new(constants.stray, constants.stray_pitch, constants.stray_roll) * effort;
+            DVec3::new(constants.stray, constants.stray_pitch, constants.stray_roll) * noise;
         let mut goal =
             self.posture.as_dvec3() * bearing.wander + self.bells() * (bearing.miss + stray);
         // A neck is no gimbal: it rolls when it turns, and the more so when it looks up or down.
+        let aim = head.at(now + 0.15);
         let lean = LEAN + constants.lean * temper::nature(frame, Trait::Lean);
         goal.z += aim.x * (lean + constants.twist * Angle::degrees(aim.y).sin_cos().0);
 
         let goal = within_reach(frame, goal * frame.resolved.life);
-        let interval = bearing.seconds * self.random.factor(0.35);
+        let interval =
+            bearing.seconds * self.random.factor(0.35) / (1.0 + constants.hurry * effort);
         self.corrects_at = now + interval;
         self.sway =
             self.sway.redirected_within(now, goal, 1.8 * interval, 0.45 * speed_share(frame));
@@ -138,9 +148,9 @@ impl Life {
         }
     }
 
-    fn drift(&mut self, now: f64, tilts: f64) {
+    fn drift(&mut self, now: f64, rate: f64, tilts: f64) {
         let elapsed = (now - std::mem::replace(&mut self.drifted_at, now)).max(0.0);
-        let kept = libm::exp(-elapsed / POSTURE_MEMORY);
+        let kept = libm::exp(-elapsed * rate);
         let mut posture =
             self.posture.as_dvec3() * kept + self.bells() * (1.0 - kept * kept).sqrt();
         if self.random.chance(tilts * elapsed) {
