@@ -97,6 +97,7 @@ pub fn all(criterion: &mut Criterion) {
     for (name, style, detail) in [
         ("gaze-smooth", Style::Smooth, Detail::Full),
         ("gaze-natural", Style::Natural, Detail::Full),
+        ("gaze-lifelike", Style::Lifelike, Detail::Full),
         ("gaze-head-only", Style::Natural, Detail::HeadOnly),
     ] {
         let (mut crowd, mut people) =

@@ -14,13 +14,14 @@ enum Goal {
     None,
 }
 
-const RATIOS: [(&str, &str, &str, Goal); 17] = [
+const RATIOS: [(&str, &str, &str, Goal); 18] = [
     ("dolly over FirstPerson", "first-person-dolly", "first-person", Goal::AtLeast(2.0)),
     ("dolly over Orbit", "orbit-dolly", "orbit", Goal::AtLeast(2.0)),
     ("dolly over Tracking", "tracking-dolly", "tracking", Goal::AtLeast(2.0)),
     ("glam's look-to over the view matrix", "view-matrix-glam", "view-matrix", Goal::AtLeast(1.5)),
     ("Smooth over a plain look-at", "gaze-smooth", "gaze-baseline", Goal::AtMost(0.75)),
     ("Natural over a plain look-at", "gaze-natural", "gaze-baseline", Goal::None),
+    ("Lifelike over Natural", "gaze-lifelike", "gaze-natural", Goal::None),
     (
         "the same with an Armature of four joints and two eyes",
         "gaze-rigged",

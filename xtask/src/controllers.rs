@@ -1,4 +1,4 @@
-//! One minute of the same shifts, made by our two styles and by five controllers that nobody should ship.
+//! One minute of the same shifts, made by our styles and by controllers that nobody should ship.
 
 use eyeline::math::glam::DVec2;
 use eyeline::math::{Decay, Random, Turn};
@@ -76,6 +76,14 @@ pub fn good() -> [(&'static str, Observations); 2] {
             "`Natural`, exploring",
             ours(GazeSettings::default().with_idle(Idle::Explore), false, |_| {}),
         ),
+    ]
+}
+
+pub fn lifelike() -> [(&'static str, Observations); 2] {
+    let settings = GazeSettings::default().with_style(Style::Lifelike);
+    [
+        ("`Lifelike`", ours(settings.clone(), true, |_| {})),
+        ("`Lifelike`, exploring", ours(settings.with_idle(Idle::Explore), false, |_| {})),
     ]
 }
 

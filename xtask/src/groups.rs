@@ -3,7 +3,8 @@
 use std::error::Error;
 use std::fmt::Write;
 
-use eyeline_metrics::lifelikeness::{Group, Window};
+use eyeline_metrics::Lifelikeness;
+use eyeline_metrics::lifelikeness::{Group, Window, judge};
 
 use crate::people::{self, Person};
 use crate::{Chore, root};
@@ -48,6 +49,13 @@ pub fn derive(members: &[Member], left_out: Option<&str>) -> [Group; 4] {
         let own = members.iter().filter(|it| it.group == name && Some(&*it.person) != left_out);
         Group::derive(name, &Vec::from_iter(own.flat_map(|member| &member.windows)))
     })
+}
+
+/// Each member who was recorded for long enough, against groups that were derived without them.
+pub fn left_out(members: &[Member]) -> Vec<(&Member, Lifelikeness)> {
+    let judged =
+        members.iter().map(|it| (it, judge(&derive(members, Some(&it.person)), &it.windows)));
+    judged.filter(|(_, likeness)| likeness.score.is_some()).collect()
 }
 
 pub fn write() -> Chore {

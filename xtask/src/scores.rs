@@ -1,10 +1,10 @@
-//! The table of scores in docs/metrics.md.
+//! The tables of scores in docs/metrics.md.
 
 use eyeline_metrics::Naturalness;
 
 use crate::bands::Calibration;
 use crate::people::{Person, SETS, everyone};
-use crate::{Chore, controllers};
+use crate::{Chore, controllers, groups};
 
 /// Each person against bands that were derived without them.
 pub fn left_out(people: &[Person]) -> Vec<Naturalness> {
@@ -27,7 +27,36 @@ fn giveaways<'a>(scores: impl IntoIterator<Item = &'a Naturalness>) -> String {
     names.join(", ")
 }
 
+/// The median and the lowest of some scores.
+fn summary(scores: impl Iterator<Item = Option<f64>>) -> String {
+    let mut scores: Vec<f64> = scores.map(|score| score.unwrap_or(0.0)).collect();
+    scores.sort_by(f64::total_cmp);
+    let at = |index: usize| scores.get(index).copied().unwrap_or(0.0);
+    format!("median {:.0}, lowest {:.0}", at(scores.len() / 2), at(0))
+}
+
 pub fn print() -> Chore {
+    naturalness()?;
+    println!();
+    lifelikeness()
+}
+
+fn lifelikeness() -> Chore {
+    let members = groups::members()?;
+    let judged = groups::left_out(&members);
+    println!("| who | score |\n| --- | --- |");
+    for group in groups::NAMES {
+        let own = judged.iter().filter(|(member, _)| member.group == group);
+        let scores = summary(own.clone().map(|(_, likeness)| likeness.score));
+        println!("| {} people, {group} | {scores} |", own.count());
+    }
+    for (name, seen) in controllers::lifelike().into_iter().chain(controllers::good()) {
+        println!("| {name} | {:.0} |", seen.lifelikeness().score.unwrap_or(0.0));
+    }
+    Ok(())
+}
+
+fn naturalness() -> Chore {
     let people = everyone()?;
     let judged = left_out(&people);
     println!("| who | score | outside the band |\n| --- | --- | --- |");
@@ -38,17 +67,11 @@ pub fn print() -> Chore {
             .filter(|(_, person)| person.set == set)
             .map(|(naturalness, _)| naturalness)
             .collect();
-        let mut scores: Vec<f64> =
-            own.iter().map(|naturalness| naturalness.score.unwrap_or(0.0)).collect();
-        scores.sort_by(f64::total_cmp);
-        let (count, lowest, median) =
-            (scores.len(), scores.first().ok_or("a set is empty")?, scores[scores.len() / 2]);
-        println!(
-            "| {count} people of `{set}` | median {median:.0}, lowest {lowest:.0} | {} |",
-            giveaways(own)
-        );
+        let scores = summary(own.iter().map(|naturalness| naturalness.score));
+        println!("| {} people of `{set}` | {scores} | {} |", own.len(), giveaways(own));
     }
-    for (name, seen) in controllers::good().into_iter().chain(controllers::bad()) {
+    let ours = controllers::lifelike().into_iter().chain(controllers::good());
+    for (name, seen) in ours.chain(controllers::bad()) {
         let naturalness = seen.naturalness();
         println!(
             "| {name} | {:.0} | {} |",

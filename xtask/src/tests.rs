@@ -3,15 +3,16 @@
 use eyeline_cli::recording;
 use eyeline_metrics::EventKind;
 use eyeline_metrics::bands::Bands;
+use eyeline_metrics::lifelikeness::PEOPLE;
 use eyeline_sim::Simulator;
 
 use crate::bands::Calibration;
 use crate::people::{data, everyone, pool};
-use crate::{controllers, scores};
+use crate::{controllers, groups, scores};
 
 #[test]
 fn natural_scores_high_and_each_bad_controller_is_given_away() {
-    for (name, seen) in controllers::good() {
+    for (name, seen) in controllers::good().into_iter().chain(controllers::lifelike()) {
         assert!(seen.naturalness().score >= Some(95.0), "{name}: {:#?}", seen.naturalness());
     }
     let faults = [
@@ -43,6 +44,18 @@ fn the_committed_bands_are_those_of_the_recordings() {
 fn people_left_out_of_the_calibration_score_high() {
     for naturalness in scores::left_out(&everyone().unwrap()) {
         assert!(naturalness.score >= Some(85.0), "{naturalness:#?}");
+    }
+}
+
+#[test]
+#[ignore = "needs EYELINE_DATA"]
+fn the_committed_groups_are_those_of_the_recordings_and_people_left_out_of_them_are_lifelike() {
+    let members = groups::members().unwrap();
+    assert_eq!(groups::derive(&members, None), PEOPLE);
+    let judged = groups::left_out(&members);
+    assert!(judged.len() > 20);
+    for (member, likeness) in judged {
+        assert!(likeness.score >= Some(85.0), "{}: {likeness:#?}", member.person);
     }
 }
 

@@ -54,6 +54,7 @@ const LEAST_WINDOWS: usize = 5;
 
 /// People themselves miss a band by this much on average, since each has habits of their own.
 const PERSONAL: f64 = 0.3;
+/// The share of the score that one feature can take off.
 const MOST_LOST: f64 = 0.25;
 
 impl Group {

@@ -20,7 +20,8 @@ use crate::shapes::Shapes;
 const NEAR: (f32, f32) = (5.0, 6.0);
 const SECONDS_BETWEEN_GLANCES: f32 = 5.0;
 
-const STYLES: [(&str, &str); 3] = [
+const STYLES: [(&str, &str); 4] = [
+    ("Lifelike", "(style: Lifelike, preset: Instructor, idle: Explore, line_of_sight: true)"),
     ("Natural", "(preset: Instructor, idle: Explore, line_of_sight: true)"),
     ("Smooth", "(style: Smooth, line_of_sight: true)"),
     // What `Transform::look_at` on the head would do: no delay, no limits, and eyes fixed in the head.

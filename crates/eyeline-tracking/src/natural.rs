@@ -4,6 +4,7 @@
 mod blink;
 mod eyes;
 mod head;
+mod landing;
 mod life;
 mod movement;
 mod nod;
@@ -17,13 +18,14 @@ use eyeline_math::{Random, Vec2, Vec3};
 use self::blink::{Blinks, SavedBlinks};
 use self::eyes::{Anchor, Eyes, SavedEyes};
 use self::head::{Head, SavedHead};
-use self::life::{Life, SavedLife};
+use self::life::{Doing, Life, SavedLife};
 use self::movement::{Movement, SavedMovement};
 use self::pursuit::{Pursuit, SavedPursuit};
 use crate::attention::{Aim, Cause, Focus, SavedFocus};
 use crate::body::{Body, yaw_pitch};
 use crate::deadline::{Deadline, SavedDeadline};
-use crate::face;
+use crate::range::Inward;
+
 use crate::frame::Frame;
 use crate::pose::{Edge, HeadOnTorso, Look};
 use crate::{Conversation, Effort};
@@ -38,8 +40,6 @@ const SCAN_LEAD: f64 = 0.11;
 const TOLERANCE: f64 = 1.3;
 /// The least time between two saccades.
 const REFRACTORY: f64 = 0.06;
-/// With nothing to hold on to, the eyes fail to cancel this share of the head's turn.
-const SLIP: f64 = 0.06;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Natural {
@@ -123,7 +123,7 @@ impl Natural {
         } else {
             facing.eye_along(settings, self.eyes.direction(body, time), engagement)
         };
-        let eye = settings.eye_range.ease_inside(eye, 1.0);
+        let eye = settings.eye_range.ease_inside(eye, Inward::ToMiddle);
         let nearness =
             self.nearness.at(time).clamp(0.0, f64::from(settings.eyes.near_limit).recip());
         Look { facing, eye, engagement, nearness, blink: self.blinks.closure(time) }
@@ -185,8 +185,9 @@ impl Natural {
             self.plan(frame, &body, now, focus);
         } else if self.turn_at.take(now) {
             self.start_turn(frame, &body, now);
+            let doing = self.doing(conversation);
             if let Some(life) = &mut self.life {
-                life.correct(frame, now, &self.head, conversation);
+                life.correct(frame, now, &self.head, doing);
             }
         } else if let Some((_, purpose)) = self.saccade_at.take_if(|saccade| saccade.0 <= now) {
             let size = self.start_saccade(frame, &body, now, purpose);
@@ -212,9 +213,15 @@ impl Natural {
         } else {
             self.life.take_if(|life| life.is_spent(now));
         }
+        let doing = self.doing(conversation);
         if let Some(life) = &mut self.life {
-            life.tick(frame, now, &self.head, conversation);
+            life.tick(frame, now, &self.head, doing);
         }
+    }
+
+    #[inline]
+    fn doing(&self, role: Option<Conversation>) -> Doing {
+        Doing { role, explores: matches!(self.focus, Focus::Scan { .. }) }
     }
 
     /// Shares a shift between head and eyes, and sets when each starts.
@@ -302,86 +309,6 @@ impl Natural {
         let seconds = seconds.unwrap_or_else(|| self.head.seconds_to(frame, now, goal));
         self.head.turn_to(frame, now, goal, seconds);
         self.engage(now, seconds);
-    }
-
-    /// Starts a saccade, and returns its size in degrees.
-    fn start_saccade(&mut self, frame: &Frame<'_>, body: &Body, now: f64, purpose: Purpose) -> f64 {
-        let Some(aim) = self.focus.aim(frame, body, now) else { return 0.0 };
-        let (variation, random) = (frame.habits.variation, &mut self.random);
-        let noise = DVec2::new(random.bell(), random.bell());
-        let (anchor, pause) = match self.focus {
-            Focus::Rest => (Anchor::Rest, None),
-            Focus::Hold { .. } => (Anchor::Body(aim.bearing), None),
-            Focus::On { id, beside, .. } => {
-                let shift = aim.bearing - self.eyes.bearing(body, now);
-                // The larger a saccade, the further it falls short, up to about a tenth.
-                let short = (shift.length() / 150.0).min(0.08)
-                    * (1.0 + 0.4 * variation * random.bell()).max(0.0);
-                let scatter =
-                    if purpose == Purpose::Fixation { 0.22 } else { 0.1 + 0.008 * shift.length() };
-                let mut landing =
-                    aim.bearing - shift * short + noise * scatter * variation.min(1.0);
-                // Nobody looks at a face without going from one of its eyes to the other.
-                let is_face = beside == Vec2::ZERO
-                    && frame.find(id).is_some_and(|tracked| tracked.target.face.is_some());
-                if is_face && purpose == Purpose::Fixation {
-                    if frame.is_lifelike() {
-                        // The face is shrunk until all of it counts as on target.
-                        let degrees = aim.nearness.to_degrees().clamp(1e-6, 26.0);
-                        let place = face::wander(random, (-shift / degrees).clamp_length_max(0.1));
-                        landing = aim.bearing + (place * degrees).clamp_length_max(0.9 * TOLERANCE);
-                    } else {
-                        landing.x += (0.08 * aim.nearness).to_degrees().min(0.8).copysign(shift.x);
-                    }
-                }
-                (
-                    Anchor::point(body, now, landing, aim.nearness.recip() as f32),
-                    Some(0.25 + 0.45 * random.factor(0.6)),
-                )
-            }
-            Focus::Scan { gaze, .. } => {
-                let (here, soon) = (self.head.at(now), self.head.at(now + 0.22));
-                let landing = soon + frame.settings.eye_range.clamp(gaze.as_dvec2() - soon, 0.65);
-                (Anchor::drifting(body, now, landing, (soon - here) / 0.22 * SLIP), None)
-            }
-            Focus::Around { .. } => {
-                // Explorers keep their eyes low, and a little ahead of where the head is turning.
-                let scatter = self.scatter.as_dvec2() * 0.6
-                    + noise * DVec2::new(5.8, 4.8) * random.factor(0.45);
-                self.scatter = scatter.as_vec2();
-                let (here, soon) = (self.head.at(now), self.head.at(now + 0.22));
-                let ahead = if purpose == Purpose::Shift {
-                    here + ((self.head.at(now + 0.5) - here) * 1.6)
-                        .clamp_length_max(here.distance(self.head.at(now + 0.5)) + 11.0)
-                } else {
-                    soon
-                };
-                let landing =
-                    ahead + frame.settings.eye_range.clamp(scatter - DVec2::Y * 9.0, 0.65);
-                let drift = (soon - here) / 0.22 * SLIP;
-                let pause = if purpose == Purpose::Shift { 0.35 } else { 0.24 };
-                (
-                    Anchor::drifting(body, now, landing, drift),
-                    Some(REFRACTORY + pause * random.factor(0.6)),
-                )
-            }
-        };
-        // The further the gaze has to go, the further out in the head the eyes are willing to go.
-        let way = self.eyes.bearing(body, now).distance(aim.bearing);
-        let reach = match self.focus {
-            Focus::Around { .. } => 0.34,
-            Focus::Scan { .. } => 0.55,
-            _ => (0.21 + 0.0034 * way).clamp(0.34, 0.6),
-        };
-        let look = self.look(frame, body, now);
-        let size = self.eyes.jump_to(frame, (body, now, &look), anchor, &self.head, reach);
-        self.saccade_at = pause.map(|pause| (self.eyes.lands_at() + pause, Purpose::Fixation));
-        if self.focus.target().is_some() {
-            self.eyes.pursue(frame, body, now, &self.pursuit, aim.nearness.recip() as f32);
-            self.correct(frame, body, now, aim);
-        }
-        self.converge(now, aim);
-        size
     }
 
     /// Brings the next saccade forward if the gaze is, or will land, off target.

@@ -4,6 +4,7 @@ use eyeline_math::glam::{DVec2, DVec3, Vec4};
 use eyeline_math::{Angle, Orientation, Quat, Vec3, quat, trig};
 
 use crate::body::{Body, level, yaw_pitch};
+use crate::range::Inward;
 use crate::resolved::ResolvedSettings;
 use crate::{GazeSettings, Range};
 
@@ -94,7 +95,7 @@ impl HeadOnTorso {
             turn.truncate() + (yaw_pitch(body.clip) * kept + yaw_pitch(offset) * engagement);
         let limited = match edge {
             Edge::Hard => settings.head_range.clamp(wanted, 1.0),
-            Edge::Soft => settings.head_range.ease_inside(wanted, 1.0),
+            Edge::Soft => settings.head_range.ease_inside(wanted, Inward::Shortest),
         };
         // The limits bind the look, so an animation that goes beyond them plays in full at rest.
         let angles = if limited == wanted || body.clip == Orientation::ZERO {
@@ -115,7 +116,7 @@ impl HeadOnTorso {
             Edge::Hard => all(self.angles),
             Edge::Soft => settings
                 .head_range
-                .before_easing(yaw_pitch(self.angles))
+                .before_easing(yaw_pitch(self.angles), Inward::Shortest)
                 .extend(self.angles.roll.to_degrees()),
         };
         let first = wanted - (all(body.clip) * kept + all(settings.head.offset) * engagement);

@@ -19,6 +19,15 @@ pub struct Range {
 /// A soft limit starts to bend this share of the range before its edge.
 const KNEE: f64 = 0.1;
 
+/// Which way angles near the edge are drawn in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Inward {
+    /// Eyes keep pointing to the side that their target is on.
+    ToMiddle,
+    /// A head has a speed limit. Drawn to the middle, it would whip along the edge of a narrow range.
+    Shortest,
+}
+
 impl Range {
     pub(crate) const VISION: Self = Self::degrees(100.0, 100.0, 70.0, 80.0);
     pub(crate) const LOCKED: Self = Self::degrees(0.0, 0.0, 0.0, 0.0);
@@ -91,25 +100,45 @@ impl Range {
 
     /// The same, but it slows toward the edge instead of striking it.
     #[inline]
-    pub(crate) fn ease_inside(&self, angles: DVec2, share: f64) -> DVec2 {
-        if self.holds(angles, share * (1.0 - KNEE)) {
-            angles
-        } else {
-            self.ease_outlier(angles, share)
-        }
+    pub(crate) fn ease_inside(&self, angles: DVec2, way: Inward) -> DVec2 {
+        if self.holds(angles, 1.0 - KNEE) { angles } else { self.ease_outlier(angles, way) }
     }
 
     #[inline(never)]
-    fn ease_outlier(&self, angles: DVec2, share: f64) -> DVec2 {
-        let extent = self.extent(angles) * share * (1.0 + KNEE);
+    fn ease_outlier(&self, angles: DVec2, way: Inward) -> DVec2 {
+        let extent = self.saturation(angles);
         let boxed = angles.clamp(-extent, extent);
-        let norm = self.norm(boxed) / share;
+        let norm = self.norm(boxed);
         let past = (norm - (1.0 - KNEE)).min(2.0 * KNEE);
-        if past > 0.0 {
-            boxed * ((1.0 - KNEE + past - past * past / (4.0 * KNEE)) / norm)
-        } else {
-            boxed
+        let share = 1.0 - KNEE + past - past * past / (4.0 * KNEE);
+        match way {
+            Inward::ToMiddle if past > 0.0 => boxed * (share / norm),
+            Inward::Shortest if past > 0.0 => self.nearest_at(boxed, share),
+            _ => boxed,
         }
+    }
+
+    /// The nearest angles to an outlier that reach only `share` of the range.
+    fn nearest_at(&self, outlier: DVec2, share: f64) -> DVec2 {
+        let (bend, mut pull, mut angles) = (self.bend(outlier), 0.0, outlier);
+        // Newton's method on one over the norm, which is nearly a straight line in the pull.
+        for _ in 0..12 {
+            let parts = angles * angles * bend;
+            let excess = parts.element_sum().sqrt() / share - 1.0;
+            if excess < 1e-12 {
+                break;
+            }
+            pull += excess * parts.element_sum() / parts.dot(bend / (1.0 + bend * pull));
+            angles = outlier / (1.0 + bend * pull);
+        }
+        angles
+    }
+
+    /// One over the square of each extent, or 0 on a locked axis. Times some angles, it gives the
+    /// outward normal there.
+    fn bend(&self, angles: DVec2) -> DVec2 {
+        self.extent(angles)
+            .map(|extent| if extent > 1e-9 { (extent * extent).recip() } else { 0.0 })
     }
 
     /// The yaw and pitch, on the side of `angles`, from which easing gives no more.
@@ -118,13 +147,21 @@ impl Range {
     }
 
     /// The nearest angles that [`ease_inside`](Self::ease_inside) turns into `eased`.
-    pub(crate) fn before_easing(&self, eased: DVec2) -> DVec2 {
+    pub(crate) fn before_easing(&self, eased: DVec2, way: Inward) -> DVec2 {
         let norm = self.norm(eased);
         if norm <= 1.0 - KNEE {
             return eased;
         }
         let past = 2.0 * KNEE * (1.0 - ((1.0 - norm).max(0.0) / KNEE).sqrt());
-        eased * ((1.0 - KNEE + past) / norm)
+        if way == Inward::ToMiddle {
+            return eased * ((1.0 - KNEE + past) / norm);
+        }
+        // The step along the normal that brings the norm up to where it was solves a quadratic.
+        let (bend, wanted) = (self.bend(eased), 1.0 - KNEE + past);
+        let normal = eased * bend;
+        let (a, b) = (normal.dot(normal * bend), normal.length_squared());
+        let gain = wanted * wanted - norm * norm;
+        eased + normal * (gain / (b + (b * b + a * gain).max(0.0).sqrt()).max(1e-300))
     }
 
     fn read_over<'de, D: Deserializer<'de>>(self, deserializer: D) -> Result<Self, D::Error> {
@@ -176,5 +213,28 @@ impl Validate for Range {
         ]
         .into_iter()
         .try_for_each(|(side, angle, most)| field(side, within(&angle, 0.0, most)))
+    }
+}
+
+#[test]
+fn easing_the_shortest_way_hardly_stretches_a_step_and_can_be_undone() {
+    let mut random = eyeline_math::Random::new(1, "edge");
+    for _ in 0..20_000 {
+        let [left, right, up, down] = [(); 4].map(|()| random.between(5.0, 90.0));
+        let range = Range::degrees(left, right, up, down);
+        let way = DVec2::new(random.bell(), random.bell());
+        let angles = way * range.extent(way) / way.length() * random.between(0.85, 1.1);
+        let (eased, step) = (
+            range.ease_inside(angles, Inward::Shortest),
+            DVec2::new(random.bell(), random.bell()) * 1e-4,
+        );
+        assert!(range.norm(eased) < 1.0 + 1e-9, "{range:?} {angles}");
+        let stretch =
+            eased.distance(range.ease_inside(angles + step, Inward::Shortest)) / step.length();
+        assert!(stretch < 1.01, "{range:?} {angles} {stretch}");
+        assert!(
+            range.before_easing(eased, Inward::Shortest).distance(angles) < 0.01,
+            "{range:?} {angles}"
+        );
     }
 }

@@ -219,7 +219,9 @@ impl Smooth {
             was.eye + (inside - was.eye).clamp_length_max(eyes.speed * dt)
         };
         let nearness = end.aim.nearness + eye_decay.offset(was.nearness - start.aim.nearness, 0.0);
-        self.eased.nearness = if nearness > 0.0 { nearness } else { 0.0 };
+        // What is left of the lag can carry it past the limit when a target rushes in.
+        self.eased.nearness =
+            if nearness > 0.0 { nearness.min(f64::from(eyes.near_limit).recip()) } else { 0.0 };
         self.last = Some((end, to));
 
         // An offset decays at LN_2 / half_life of itself a second.

@@ -3,7 +3,7 @@
 use eyeline_math::*;
 use eyeline_tracking::*;
 
-const STYLES: [Style; 1] = [Style::Natural];
+const STYLES: [Style; 2] = [Style::Natural, Style::Lifelike];
 const MILLISECOND: f64 = 0.001;
 /// Everything moves until then, and stands still afterwards.
 const STOPS: f64 = 4.0;
@@ -118,7 +118,7 @@ fn nothing_jumps_and_every_reachable_look_settles() {
             }
         }
     }
-    assert!(reachable * 4 > scenes, "{reachable}");
+    assert!(reachable * 2 > scenes, "{reachable}");
 }
 
 #[test]

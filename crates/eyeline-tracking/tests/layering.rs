@@ -5,7 +5,7 @@ use eyeline_tracking::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-const STYLES: [Style; 2] = [Style::Smooth, Style::Natural];
+const STYLES: [Style; 3] = [Style::Smooth, Style::Natural, Style::Lifelike];
 const FRAME: f64 = 1.0 / 60.0;
 
 fn target(yaw: f64, pitch: f64, distance: f32) -> Target {
@@ -30,7 +30,14 @@ fn no_weight_or_no_target_returns_the_animation_exactly() {
         let settings = GazeSettings::default().with_style(style).with_steady(1.0);
         for gaze in [
             settled(settings.clone().with_weight(0.0), &posture, Some(target(30.0, 10.0, 1.0))),
-            settled(settings, &posture, None),
+            // `Lifelike` sways even with nothing to look at, until that is turned off.
+            settled(
+                settings.with_head(
+                    HeadSettings::default().with_life(f64::from(style != Style::Lifelike)),
+                ),
+                &posture,
+                None,
+            ),
         ] {
             let pose = gaze.pose();
             assert_eq!(
@@ -109,7 +116,9 @@ fn bad_times_change_nothing_and_bad_values_are_dropped_and_counted() {
             (pose, gaze.dropped_inputs()),
             (twin.update(FRAME, Pose::IDENTITY, &Posture::default(), good), 3)
         );
-        assert!(gaze.update(1e8, Pose::IDENTITY, &Posture::default(), None).head == Quat::IDENTITY);
+        let head = gaze.update(1e8, Pose::IDENTITY, &Posture::default(), None).head;
+        let sway = quat::angle_between(head, Quat::IDENTITY).to_degrees();
+        assert!(if style == Style::Lifelike { sway < 8.0 } else { head == Quat::IDENTITY });
     }
 }
 
@@ -142,7 +151,7 @@ fn sampling_changes_nothing_and_its_last_sample_is_the_result() {
 
 #[test]
 fn a_change_of_style_keeps_the_pose() {
-    for styles in [STYLES, [Style::Natural, Style::Smooth]] {
+    for styles in STYLES.into_iter().flat_map(|from| STYLES.map(|to| [from, to])) {
         let goal = Some(target(50.0, 10.0, 2.0));
         let mut gaze =
             settled(GazeSettings::default().with_style(styles[0]), &Posture::default(), goal);
@@ -228,10 +237,10 @@ fn with_less_detail_the_head_faces_the_target_and_the_eyes_rest() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn ranges_and_speeds_are_never_exceeded(seed: u64, natural: bool, hold: bool, explore: bool) {
+    fn ranges_and_speeds_are_never_exceeded(seed: u64, style in 0..STYLES.len(), hold: bool, explore: bool) {
         let mut random = Random::new(seed, "case");
         let mut range = |most: f64| {
             let [left, right, up, down] = [most, most, 60.0, 60.0].map(|most| if random.chance(0.15) { 0.0 } else { random.between(5.0, most) });
@@ -240,7 +249,7 @@ proptest! {
         let (head_range, eye_range) = (range(120.0), range(60.0));
         let (head_speed, eye_speed) = (random.between(20.0, 400.0), random.between(50.0, 900.0));
         let settings = GazeSettings::default()
-            .with_style(STYLES[usize::from(natural)])
+            .with_style(STYLES[style])
             .with_lost(if hold { Lost::Hold } else { Lost::Return })
             .with_idle(if explore { Idle::Explore } else { Idle::Rest })
             .with_vision(Range::degrees(180.0, random.between(0.0, 180.0), 90.0, 60.0))
@@ -265,7 +274,7 @@ proptest! {
             let snapped = |angle: Angle| if angle.abs().to_degrees() < 1e-4 { Angle::ZERO } else { angle };
             prop_assert!(head_range.reach(snapped(head.yaw), snapped(head.pitch)) < 1.0001 && eye_range.reach(pose.eye.yaw, pose.eye.pitch) < 1.0001);
             prop_assert!(Angle::between(head.forward(), before.forward()).to_degrees() <= head_speed * dt + 1e-3);
-            prop_assert!(natural || Angle::between(pose.eye.forward(), last.eye.forward()).to_degrees() <= eye_speed * dt + 1e-3);
+            prop_assert!(STYLES[style] != Style::Smooth || Angle::between(pose.eye.forward(), last.eye.forward()).to_degrees() <= eye_speed * dt + 1e-3);
             prop_assert!(pose.direction.is_normalized() && pose.vergence().to_degrees() < 35.0 && (0.0..=1.0).contains(&pose.blink));
             last = pose;
         }

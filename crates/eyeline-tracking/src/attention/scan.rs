@@ -147,7 +147,9 @@ eyeline_math::saved! {
     struct SavedScan("Scan") for Scan {
         region: Vec2,
         goal: Vec2,
-        briskness: f32, veer: f32, foresight: f32,
+        briskness: f32,
+        veer: f32,
+        foresight: f32,
         lingers_until: f64,
         scatter: Vec2,
         head: Vec2,

@@ -7,6 +7,7 @@ use super::saccade::{Saccade, SavedSaccade};
 use crate::body::{Body, level, yaw_pitch};
 use crate::frame::Frame;
 use crate::pose::Look;
+use crate::range::Inward;
 
 /// The fastest motion that the eyes can cancel, in radians a second. People's reflex saturates
 /// between 350 and 500 degrees a second.
@@ -118,7 +119,7 @@ impl Eyes {
 
     /// The bearing that would put the eyes where `look` has them.
     pub fn bearing_of(frame: &Frame<'_>, look: &Look) -> DVec2 {
-        let eye = frame.settings.eye_range.before_easing(look.eye);
+        let eye = frame.settings.eye_range.before_easing(look.eye, Inward::ToMiddle);
         let direction = look.facing.direction_of(frame.settings, eye, look.engagement);
         yaw_pitch(look.facing.angles.facing(direction))
     }

@@ -32,7 +32,14 @@ pub(super) fn speed_share(frame: &Frame<'_>) -> f64 {
     (80.0 * frame.resolved.life.sqrt()).min(0.4 * frame.settings.head.speed)
 }
 
-/// How a part in a conversation moves the head.
+/// What the character is busy with.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Doing {
+    pub role: Option<Conversation>,
+    pub explores: bool,
+}
+
+/// How what it is doing moves the head.
 struct Bearing {
     /// How far the posture wanders, and how far each correction misses, in yaw, pitch and roll.
     wander: DVec3,
@@ -46,21 +53,29 @@ struct Bearing {
 }
 
 impl Bearing {
-    fn of(frame: &Frame<'_>, role: Option<Conversation>, now: f64) -> Self {
+    fn of(frame: &Frame<'_>, Doing { role, explores }: Doing, now: f64) -> Self {
         let constants = frame.resolved.constants;
         let (wander, miss, seconds, tilts) = match role {
-            None => {
+            None if explores => {
                 let wander = [constants.sway, constants.sway_pitch, constants.sway_roll];
                 (wander, [0.05; 3], constants.sway_seconds, 0.0)
             }
-            Some(Conversation::Listening) => ([1.7, 1.2, 2.3], [0.4, 0.3, 0.2], 0.5, 0.2),
-            Some(Conversation::Speaking) => ([2.6, 1.5, 2.4], [0.8, 0.45, 0.4], 0.38, 0.25),
+            // An explorer rests for a second or two. A head that stayed as still for long would look frozen.
+            None => ([1.2, 1.1, 1.4], [0.3, 0.22, 0.15], 0.45, 0.0),
+            Some(Conversation::Listening) => ([2.1, 1.3, 2.4], [0.7, 0.4, 0.25], 0.42, 0.2),
+            Some(Conversation::Speaking) => ([2.8, 1.5, 2.5], [0.9, 0.45, 0.4], 0.36, 0.25),
             Some(Conversation::Thinking) => ([1.7, 1.5, 2.8], [0.25, 0.25, 0.15], 0.7, 0.1),
         };
-        // Talk makes people more alike than idling does.
-        let spread = if role.is_some() { 0.2 } else { 0.35 };
-        let size = temper::factor(frame, Trait::Sway, now, spread);
-        let memory = if role.is_some() { 2.5 } else { constants.posture_memory };
+        let size = match role {
+            // Talk makes people more alike than idling does, and keeps even the calmest moving.
+            Some(_) => temper::factor(frame, Trait::Sway, now, 0.16).max(0.95),
+            None => temper::factor(frame, Trait::Sway, now, if explores { 0.35 } else { 0.25 }),
+        };
+        let memory = match role {
+            Some(_) => 2.5,
+            None if explores => constants.posture_memory,
+            None => 4.0,
+        };
         Self {
             wander: DVec3::from(wander) * size,
             miss: DVec3::from(miss) * size,
@@ -97,25 +112,19 @@ impl Life {
 
     /// Does whatever has come due. Being checked a few dozen times a second is exact enough.
     #[inline]
-    pub fn tick(&mut self, frame: &Frame<'_>, now: f64, head: &Head, role: Option<Conversation>) {
+    pub fn tick(&mut self, frame: &Frame<'_>, now: f64, head: &Head, doing: Doing) {
         if now >= self.corrects_at {
-            self.correct(frame, now, head, role);
+            self.correct(frame, now, head, doing);
         }
-        self.nods.tick(frame, &mut self.random, now, role, 0.55 * speed_share(frame));
+        self.nods.tick(frame, &mut self.random, now, doing.role, 0.55 * speed_share(frame));
     }
 
     /// Starts a correction of posture. Every turn of the head calls for one too.
-    pub fn correct(
-        &mut self,
-        frame: &Frame<'_>,
-        now: f64,
-        head: &Head,
-        role: Option<Conversation>,
-    ) {
+    pub fn correct(&mut self, frame: &Frame<'_>, now: f64, head: &Head, doing: Doing) {
         if frame.resolved.life == 0.0 {
             return self.fade(frame, now);
         }
-        let (constants, bearing) = (frame.resolved.constants, Bearing::of(frame, role, now));
+        let (constants, bearing) = (frame.resolved.constants, Bearing::of(frame, doing, now));
         // The effort of a turn is 1 at 30 degrees a second, and levels off at 2.
         let speed = head.speed(now).max(head.speed(now + 0.15));
         let effort = 2.0 * speed / (30.0 + speed);

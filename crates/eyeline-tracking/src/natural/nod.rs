@@ -57,8 +57,8 @@ impl Nods {
         }
         if let Some(role) = role.filter(|_| !self.next.is_planned()) {
             let pause = match role {
-                Conversation::Listening => 3.6,
-                Conversation::Speaking => 2.1,
+                Conversation::Listening => 3.9,
+                Conversation::Speaking => 2.3,
                 Conversation::Thinking => 14.0,
             };
             let tempo = temper::factor(frame, Trait::Tempo, now, 0.12);
