@@ -121,20 +121,25 @@ impl HeadOnTorso {
         };
         let first = wanted - (all(body.clip) * kept + all(settings.head.offset) * engagement);
         // That is exact unless the limits bind only in part, over a clip. There the head answers
-        // weakly to the turn, so the search takes ever longer steps while they help.
-        let miss =
-            |turn| all(self.angles) - all(Self::new(settings, body, turn, engagement, edge).angles);
-        let (mut turn, mut stride) = (first, 1.0);
+        // weakly across the edge and fully along it, which calls for Newton's method.
+        let miss = |turn: DVec2| {
+            let head = Self::new(settings, body, turn.extend(first.z), engagement, edge);
+            yaw_pitch(self.angles) - yaw_pitch(head.angles)
+        };
+        let (mut turn, mut stride) = (first.truncate(), 1.0);
         for _ in 0..64 {
-            let (left, tried) = (miss(turn), turn + miss(turn) * stride);
+            let left = miss(turn);
             if left.length() < 1e-9 {
                 break;
             }
+            let [yaw, pitch] = DVec2::AXES.map(|axis| (left - miss(turn + axis * 1e-4)) / 1e-4);
+            let way = DVec2::new(left.perp_dot(pitch), yaw.perp_dot(left));
+            let tried =
+                turn + (way / yaw.perp_dot(pitch).max(1e-6)).clamp_length_max(10.0) * stride;
             let helps = miss(tried).length() < left.length();
-            (turn, stride) =
-                if helps { (tried, stride * 3.0) } else { (turn, (stride / 9.0).max(0.5)) };
+            (turn, stride) = if helps { (tried, 1.0) } else { (turn, stride / 2.0) };
         }
-        turn
+        turn.extend(first.z)
     }
 
     /// The eye angles, before any limit, that look along a bearing on the torso.
