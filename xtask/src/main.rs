@@ -36,7 +36,7 @@ cargo xtask bands               derive the human bands from the recordings in EY
 cargo xtask fit [PERSON..]      fit the constants of Lifelike to those recordings, but for these people
 cargo xtask scores              print the table of scores for people and controllers
 cargo xtask picture             take the README's picture of a report, with Chromium
-cargo xtask plot                draw the plot of one gaze shift in docs/";
+cargo xtask plot                draw the plots in docs/gaze.md, one of them from the recordings";
 
 /// The commit of the first release.
 const RELEASE: &str = "d694421";

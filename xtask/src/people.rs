@@ -72,20 +72,26 @@ fn places(csv: &str) -> Vec<[f64; 3]> {
 }
 
 impl Person {
-    /// Walking bobs the head, so the windows in which it travels over a metre are kept apart.
-    pub fn standing_and_walking(&self) -> (Vec<Window>, Vec<Window>) {
-        let (mut standing, mut walking) = (Vec::new(), Vec::new());
-        for (recording, places) in self.recordings.iter().zip(&self.places) {
-            for window in recording.observe().windows() {
+    /// Each window, with its recording and whether the head travels no more than a metre in it.
+    pub fn windows(&self) -> impl Iterator<Item = (&Recording, Window, bool)> {
+        self.recordings.iter().zip(&self.places).flat_map(|(recording, places)| {
+            recording.observe().windows().to_vec().into_iter().map(move |window| {
                 let during = window.start..window.start + Window::SECONDS;
                 let [x, z] = [1, 2].map(|axis| {
                     let values =
                         places.iter().filter(|it| during.contains(&it[0])).map(|it| it[axis]);
                     values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)
                 });
-                if x * x + z * z <= 1.0 { &mut standing } else { &mut walking }
-                    .push(window.clone());
-            }
+                (recording, window, x * x + z * z <= 1.0)
+            })
+        })
+    }
+
+    /// Walking bobs the head, so its windows are kept apart.
+    pub fn standing_and_walking(&self) -> (Vec<Window>, Vec<Window>) {
+        let (mut standing, mut walking) = (Vec::new(), Vec::new());
+        for (_, window, stands) in self.windows() {
+            if stands { &mut standing } else { &mut walking }.push(window);
         }
         (standing, walking)
     }

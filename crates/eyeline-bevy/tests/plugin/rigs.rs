@@ -105,12 +105,17 @@ fn smooth() -> Gaze {
 
 #[test]
 fn an_animated_rig_replays_within_a_twentieth_of_a_degree() {
+    replay_an_animated_rig(Gaze::default());
+    replay_an_animated_rig("(gaze: (style: Lifelike))".parse().unwrap());
+}
+
+fn replay_an_animated_rig(gaze: Gaze) {
     let mut game = Game::new();
     let player = game.spawn((rig("FirstPerson()"), Transform::from_xyz(1.0, 1.7, 3.0)));
     let place = Transform::from_xyz(0.5, 0.0, 0.0)
         .with_rotation(Quat::from_rotation_y(0.3))
         .with_scale(Vec3::splat(1.1));
-    let guide = game.spawn((Name::new("guide"), Gaze::default().looking_at(player), place));
+    let guide = game.spawn((Name::new("guide"), gaze.looking_at(player), place));
     let (tape, mut random) = (Tape::start(&mut game), Random::new(1, "frames"));
     // The scene is still loading as the recording begins.
     let mut played = vec![None; 10];

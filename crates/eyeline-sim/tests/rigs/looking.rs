@@ -181,3 +181,29 @@ fn arkit_morphs_turn_the_eyes_and_blink() {
     };
     assert!((0..400).any(|frame| lid(frame) > 0.8));
 }
+
+#[test]
+fn a_lifelike_head_tilts_and_nods_in_a_bake_while_the_eyes_stay_on_the_target() {
+    for seed in 0..6 {
+        let DVec3 { x, y, z } = seen_at(25.0, -10.0, 2.0);
+        let text = format!(
+            r#"(duration: 12, seed: {seed}, targets: {{ "it": Fixed(position: ({x}, {y}, {z})) }},
+            characters: {{ "who": (look_at: "it", rig: (file: "model"), gaze: (style: Lifelike)) }},
+            events: [(0, Converse("who", Speaking))])"#
+        );
+        let scenario = load(&Figure::random(seed, 1.0).bytes(), &text).unwrap();
+        let baked = Baked::new(&scenario.bake(None).unwrap());
+        let (mut least, mut most) = (DVec3::MAX, DVec3::MIN);
+        for moment in (40..240).map(|step| Some(("eyeline", f64::from(step) / 20.0))) {
+            for eye in ["LeftEye", "RightEye"] {
+                let miss = baked.miss(eye, DVec3::Z, in_model(DVec3::new(x, y, z)), moment);
+                assert!(miss < 1.5, "seed {seed} at {moment:?}: {miss}");
+            }
+            let (yaw, pitch) = baked.bearing("Head", moment);
+            let roll = baked.skin("Head", moment).transform_vector3(DVec3::X).y.asin().to_degrees();
+            let angles = DVec3::new(yaw, pitch, roll);
+            (least, most) = (least.min(angles), most.max(angles));
+        }
+        assert!((most - least).min_element() > 3.0, "seed {seed}: {least} to {most}");
+    }
+}

@@ -1,6 +1,6 @@
-//! The plot of one gaze shift in docs/gaze.md. It is a program of its own, so that `cargo xtask`
-//! builds no plotting library.
+//! One gaze shift, in two styles.
 
+use std::error::Error;
 use std::path::Path;
 
 use eyeline::prelude::{
@@ -16,9 +16,8 @@ const LINES: [Line; 3] = [
     ("eye in head", RGBColor(213, 94, 0), |pose| pose.eye.yaw.to_degrees()),
 ];
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("docs/gaze-shift.svg");
-    let page = SVGBackend::new(&path, (880, 330)).into_drawing_area();
+pub fn draw(path: &Path) -> Result<(), Box<dyn Error>> {
+    let page = SVGBackend::new(path, (880, 330)).into_drawing_area();
     page.fill(&WHITE)?;
     for (area, style) in page.split_evenly((1, 2)).iter().zip([Style::Smooth, Style::Natural]) {
         let mut gaze = Gaze::new(GazeSettings::default().with_style(style), Rig::default(), 2)?;
@@ -61,7 +60,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             .label_font(("sans-serif", 15))
             .draw()?;
     }
-    page.present()?;
-    println!("wrote {}", path.display());
-    Ok(())
+    Ok(page.present()?)
 }

@@ -1,0 +1,20 @@
+//! The plots in docs/gaze.md. This is a program of its own, so that `cargo xtask` builds no
+//! plotting library.
+
+mod beside_people;
+#[allow(dead_code, reason = "this program reads only two of the sets")]
+#[path = "../../src/people.rs"]
+mod people;
+mod shift;
+
+use std::error::Error;
+use std::path::Path;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("docs");
+    shift::draw(&docs.join("gaze-shift.svg"))?;
+    println!("wrote docs/gaze-shift.svg");
+    beside_people::draw(&docs.join("gaze-people.svg"))?;
+    println!("wrote docs/gaze-people.svg");
+    Ok(())
+}
