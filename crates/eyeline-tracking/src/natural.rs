@@ -210,6 +210,9 @@ impl Natural {
     fn live(&mut self, frame: &Frame<'_>, now: f64, conversation: Option<Conversation>) {
         if frame.resolved.life > 0.0 {
             self.life.get_or_insert_with(|| Life::new(frame.seed, now, 0.0));
+            if self.focus == Focus::Rest {
+                self.saccade_at.get_or_insert((now + 0.5, Purpose::Fixation));
+            }
         } else {
             self.life.take_if(|life| life.is_spent(now));
         }

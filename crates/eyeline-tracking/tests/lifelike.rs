@@ -156,3 +156,29 @@ fn a_character_keeps_its_own_pace_from_one_stretch_to_the_next() {
     let later = |some: &[[f64; 2]]| some.iter().map(|pace| pace[1]).sum::<f64>();
     assert!(later(&paces[12..]) > 1.3 * later(&paces[..4]), "{paces:?}");
 }
+
+#[test]
+fn with_nothing_to_look_at_the_eyes_wander_about_where_the_clip_faces() {
+    let turned = Orientation::degrees(40.0, 0.0, 0.0);
+    let posture = Posture::new([0.0, 1.6, 0.0], Quat::IDENTITY, turned.rotation());
+    let mut gaze = Gaze::new(lifelike(), Rig::default(), 1).unwrap();
+    let mut step = || gaze.update(0.1, Pose::IDENTITY, &posture, None).direction;
+    let sights: Vec<Vec3> = (0..600).map(|_| step()).collect();
+    let degrees = |from, to| Angle::between(from, to).to_degrees();
+    let shifts = sights.windows(2).filter(|pair| degrees(pair[0], pair[1]) > 1.0).count();
+    assert!((35..100).contains(&shifts), "{shifts}");
+    assert!(sights.iter().all(|sight| degrees(*sight, turned.forward()) < 12.0));
+
+    gaze.set_settings(with_life(0.0)).unwrap();
+    assert_eq!(gaze.update(5.0, Pose::IDENTITY, &posture, None).eye, Orientation::ZERO);
+}
+
+#[test]
+fn a_long_look_down_to_one_side_does_not_leave_the_head_cocked() {
+    let valve = Some(Target::point(1, [1.5, 1.0, -1.0]));
+    for seed in 0..12 {
+        let poses = minute(lifelike(), seed, None, valve);
+        let roll = poses.iter().map(|pose| head(pose).z).sum::<f64>() / poses.len() as f64;
+        assert!(roll.abs() < 6.0, "{seed}: {roll}");
+    }
+}

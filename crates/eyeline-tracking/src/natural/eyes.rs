@@ -18,6 +18,8 @@ const REFLEX_SPEED: f32 = 450.0_f32.to_radians();
 pub(super) enum Anchor {
     /// Straight out of the animated head.
     Rest,
+    /// Some degrees beside that.
+    Aside(DVec2),
     /// A bearing that rides the torso.
     Body(DVec2),
     /// A point of the world, so that no motion of head or body drags the gaze off it.
@@ -69,6 +71,7 @@ impl Anchor {
     pub fn bearing(&self, body: &Body, time: f64) -> DVec2 {
         match self {
             Self::Rest => yaw_pitch(body.clip),
+            Self::Aside(offset) => yaw_pitch(body.clip) + *offset,
             Self::Body(bearing) => *bearing,
             Self::World(point) => body.bearing(point.sight(body.eyes, time)),
         }
@@ -79,6 +82,7 @@ impl Anchor {
     fn direction(&self, body: &Body, time: f64) -> Vec3 {
         match self {
             Self::Rest => body.clip.forward(),
+            Self::Aside(offset) => level(yaw_pitch(body.clip) + *offset).forward(),
             Self::Body(bearing) => level(*bearing).forward(),
             Self::World(point) => quat::unrotate(body.torso, point.sight(body.eyes, time)),
         }
@@ -221,6 +225,7 @@ eyeline_math::saved! {
 
     enum SavedAnchor("Anchor") for Anchor {
         Rest,
+        Aside(offset: DVec2),
         Body(bearing: DVec2),
         World(point: SavedPoint),
     }

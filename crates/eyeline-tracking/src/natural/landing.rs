@@ -26,6 +26,12 @@ impl Natural {
         let (variation, random) = (frame.habits.variation, &mut self.random);
         let noise = DVec2::new(random.bell(), random.bell());
         let (anchor, pause) = match self.focus {
+            // Eyes with nothing to look at still wander a little. Fixed ones would be a stare.
+            Focus::Rest if frame.resolved.life > 0.0 => {
+                let size = DVec2::new(2.6, 1.5) * random.factor(0.4) * frame.resolved.life.min(1.0);
+                let offset = frame.settings.eye_range.clamp(noise * size, 0.25);
+                (Anchor::Aside(offset), Some(0.25 + 0.6 * random.factor(0.6)))
+            }
             Focus::Rest => (Anchor::Rest, None),
             Focus::Hold { .. } => (Anchor::Body(aim.bearing), None),
             Focus::On { id, beside, .. } => {

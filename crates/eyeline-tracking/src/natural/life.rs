@@ -26,6 +26,8 @@ pub(super) struct Life {
 
 /// The mean roll that goes with a turn, as a share of its yaw.
 const LEAN: f64 = -0.04;
+/// The most degrees of it in a look that is held, where more would show as a cocked head.
+const HELD_TILT: f64 = 4.0;
 
 /// The degrees a second of the head's speed limit that its own motion may use.
 pub(super) fn speed_share(frame: &Frame<'_>) -> f64 {
@@ -139,7 +141,8 @@ impl Life {
         // A neck is no gimbal: it rolls when it turns, and the more so when it looks up or down.
         let aim = head.at(now + 0.15);
         let lean = LEAN + constants.lean * temper::nature(frame, Trait::Lean);
-        goal.z += aim.x * (lean + constants.twist * Angle::degrees(aim.y).sin_cos().0);
+        let roll = aim.x * (lean + constants.twist * Angle::degrees(aim.y).sin_cos().0);
+        goal.z += if doing.explores { roll } else { HELD_TILT * libm::tanh(roll / HELD_TILT) };
 
         let goal = within_reach(frame, goal * frame.resolved.life);
         let interval =
