@@ -80,25 +80,46 @@ fn speeds(samples: &[GazeSample], directions: &[Vec3], rate: f64, window: f64) -
             points[index + 1] *= f64::NAN;
         }
     }
-    let points = &points[..];
+    let (mut fit, mut held) = (Fit::default(), 0..0);
     let speed = |index: usize| {
         let around = index.saturating_sub(half)..(index + half + 1).min(samples.len());
-        let (mut times, mut squares, mut moves, mut products) =
-            (0.0, 0.0, DVec3::ZERO, DVec3::ZERO);
-        // The simulator's busiest loop. Iterators would double its time in a lightly optimised build.
-        let (centre, mut other) = ((samples[index].time, points[index]), around.start);
-        while other < around.end {
-            let (time, moved) = (samples[other].time - centre.0, points[other] - centre.1);
-            other += 1;
-            times += time;
-            squares += time * time;
-            moves += moved;
-            products += moved * time;
+        // The sums slide along, and start afresh before rounding piles up or after a lost sample.
+        if index.is_multiple_of(256) || !fit.moves.is_finite() {
+            fit = Fit { origin: (samples[index].time, points[index]), ..Fit::default() };
+            held = around.start..around.start;
         }
-        let mean = times / around.len() as f64;
-        ((products - moves * mean) / (squares - times * mean)).length().to_degrees()
+        (held.start..around.start).for_each(|at| fit.add(samples[at].time, points[at], -1.0));
+        (held.end..around.end).for_each(|at| fit.add(samples[at].time, points[at], 1.0));
+        held = around;
+        fit.slope(held.len()).length().to_degrees()
     };
     (0..samples.len()).map(speed).collect()
+}
+
+/// The sums of a straight line's fit, about a time and a point nearby.
+#[derive(Default)]
+struct Fit {
+    origin: (f64, DVec3),
+    times: f64,
+    squares: f64,
+    moves: DVec3,
+    products: DVec3,
+}
+
+impl Fit {
+    /// A `sign` of -1 takes the sample out again.
+    fn add(&mut self, time: f64, point: DVec3, sign: f64) {
+        let (time, moved) = (time - self.origin.0, (point - self.origin.1) * sign);
+        self.times += time * sign;
+        self.squares += time * time * sign;
+        self.moves += moved;
+        self.products += moved * time;
+    }
+
+    fn slope(&self, count: usize) -> DVec3 {
+        let mean = self.times / count as f64;
+        (self.products - self.moves * mean) / (self.squares - self.times * mean)
+    }
 }
 
 /// The first and last index of each stretch in which `test` holds.
@@ -111,4 +132,17 @@ pub(crate) fn runs(count: usize, test: impl Fn(usize) -> bool) -> Vec<(usize, us
         }
     }
     runs
+}
+
+#[test]
+fn a_steady_turn_has_its_speed_everywhere_but_around_a_lost_sample() {
+    let time = |at: usize| 1e6 + at as f64 / 1000.0;
+    let samples = Vec::from_iter((0..3000).map(|at| GazeSample::new(time(at), None, None)));
+    let turned = |at: usize| Orientation::degrees(0.02 * at as f64, 0.0, 0.0).forward();
+    let mut directions = Vec::from_iter((0..3000).map(turned));
+    directions[700] = Vec3::NAN;
+    for (at, speed) in speeds(&samples, &directions, 1000.0, HEAD_WINDOW).into_iter().enumerate() {
+        assert_eq!(speed.is_nan(), at.abs_diff(700) <= 35, "{at}");
+        assert!(speed.is_nan() || (speed - 20.0).abs() < 0.001, "{at}: {speed}");
+    }
 }

@@ -25,6 +25,12 @@ fn step(from: Orientation, to: Orientation) -> f64 {
     Angle::between(from.forward(), to.forward()).to_degrees()
 }
 
+/// The same, or 0 if it is surely too small to see. That spares nearly every sample the trigonometry.
+fn seen_step(from: &Orientation, to: &Orientation) -> f64 {
+    let most = (to.yaw - from.yaw).to_degrees().abs() + (to.pitch - from.pitch).to_degrees().abs();
+    if most < UNSEEN { 0.0 } else { step(*from, *to) }
+}
+
 impl Limits {
     pub fn new(pose: GazePose, is_animated: bool) -> Self {
         Self {
@@ -47,9 +53,9 @@ impl Limits {
         let Some((then, last)) = self.last_sample.replace((time, *pose)) else { return };
         let dt = (time - then).max(1e-9);
         let roll = (pose.head_angles.roll - last.head_angles.roll).wrapped().to_degrees().abs();
-        let head = step(last.head_angles, pose.head_angles).max(roll);
+        let head = seen_step(&last.head_angles, &pose.head_angles).max(roll);
         self.head_speed = self.head_speed.max((head - UNSEEN) / dt);
-        let eyes = step(last.eye, pose.eye);
+        let eyes = seen_step(&last.eye, &pose.eye);
         if eyes > UNSEEN {
             let [from, to] = [&last, pose].map(|it| quat::mul(it.root, it.head));
             let cancelled = 2.0 * quat::mul(from.conjugate(), to).xyz().length();
