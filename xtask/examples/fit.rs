@@ -17,6 +17,8 @@ use eyeline::tracking::constants::Constants;
 use eyeline_metrics::lifelikeness::{Window, Windows};
 use eyeline_metrics::{GazeSample, Lifelikeness};
 
+use self::people::NECK;
+
 /// Round values read off plots of the recordings. The fit starts here and is drawn back to here,
 /// which holds a constant that the data says little about.
 #[rustfmt::skip]
@@ -39,8 +41,6 @@ const ROUNDS: usize = 9;
 const PROBE: f64 = 0.3;
 /// The distributions are compared at these shares.
 const SHARES: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
-/// A head that sweeps more degrees than this in a window is being carried round by its body.
-const NECK: f64 = 120.0;
 
 /// A feature, a value of it, and the share of people's windows that are no higher.
 type Mark = (usize, f64, f64);

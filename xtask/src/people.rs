@@ -11,6 +11,10 @@ use eyeline_sim::{Problem, Simulator};
 
 pub const SETS: [&str; 3] = ["irf", "navgs", "schuetz2024"];
 
+/// A head that sweeps more degrees than this in a window is being carried round by its body.
+#[allow(dead_code, reason = "the fit and the plot use it")]
+pub const NECK: f64 = 120.0;
+
 pub fn data() -> Result<PathBuf, &'static str> {
     std::env::var_os("EYELINE_DATA").map(PathBuf::from).ok_or(
         "error: set EYELINE_DATA to the folder that holds people/; docs/metrics.md describes it",

@@ -28,11 +28,11 @@ fn giveaways<'a>(scores: impl IntoIterator<Item = &'a Naturalness>) -> String {
 }
 
 /// The median and the lowest of some scores.
-fn summary(scores: impl Iterator<Item = Option<f64>>) -> String {
+fn summary(scores: impl Iterator<Item = Option<f64>>) -> Result<String, &'static str> {
     let mut scores: Vec<f64> = scores.map(|score| score.unwrap_or(0.0)).collect();
     scores.sort_by(f64::total_cmp);
-    let at = |index: usize| scores.get(index).copied().unwrap_or(0.0);
-    format!("median {:.0}, lowest {:.0}", at(scores.len() / 2), at(0))
+    let lowest = scores.first().ok_or("a set is empty")?;
+    Ok(format!("median {:.0}, lowest {lowest:.0}", scores[scores.len() / 2]))
 }
 
 pub fn print() -> Chore {
@@ -47,7 +47,7 @@ fn lifelikeness() -> Chore {
     println!("| who | score |\n| --- | --- |");
     for group in groups::NAMES {
         let own = judged.iter().filter(|(member, _)| member.group == group);
-        let scores = summary(own.clone().map(|(_, likeness)| likeness.score));
+        let scores = summary(own.clone().map(|(_, likeness)| likeness.score))?;
         println!("| {} people, {group} | {scores} |", own.count());
     }
     for (name, seen) in controllers::lifelike().into_iter().chain(controllers::good()) {
@@ -67,7 +67,7 @@ fn naturalness() -> Chore {
             .filter(|(_, person)| person.set == set)
             .map(|(naturalness, _)| naturalness)
             .collect();
-        let scores = summary(own.iter().map(|naturalness| naturalness.score));
+        let scores = summary(own.iter().map(|naturalness| naturalness.score))?;
         println!("| {} people of `{set}` | {scores} | {} |", own.len(), giveaways(own));
     }
     let ours = controllers::lifelike().into_iter().chain(controllers::good());

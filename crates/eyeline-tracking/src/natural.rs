@@ -24,10 +24,9 @@ use self::pursuit::{Pursuit, SavedPursuit};
 use crate::attention::{Aim, Cause, Focus, SavedFocus};
 use crate::body::{Body, yaw_pitch};
 use crate::deadline::{Deadline, SavedDeadline};
-use crate::range::Inward;
-
 use crate::frame::Frame;
 use crate::pose::{Edge, HeadOnTorso, Look};
+use crate::range::Inward;
 use crate::{Conversation, Effort};
 
 /// Seconds between two checks of where the target has got to.

@@ -14,7 +14,7 @@ use eyeline_metrics::lifelikeness::Window;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use crate::people::{self, Person};
+use crate::people::{self, NECK, Person};
 
 /// The colours of the head's yaw, pitch and roll, and of the eyes' yaw.
 const LINES: [(&str, RGBColor); 4] = [
@@ -24,9 +24,6 @@ const LINES: [(&str, RGBColor); 4] = [
     ("eye yaw", RGBColor(213, 94, 0)),
 ];
 const PATHS: [RGBColor; 3] = [RGBColor(30, 30, 30), RGBColor(86, 180, 233), RGBColor(230, 159, 0)];
-
-/// A head that sweeps more degrees than this is being carried round by its body.
-const NECK: f64 = 120.0;
 
 /// For each of `LINES`, the seconds and the degrees from the mean.
 type Stretch = [Vec<(f64, f64)>; 4];

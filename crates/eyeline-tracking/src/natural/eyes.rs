@@ -82,8 +82,7 @@ impl Anchor {
     fn direction(&self, body: &Body, time: f64) -> Vec3 {
         match self {
             Self::Rest => body.clip.forward(),
-            Self::Aside(offset) => level(yaw_pitch(body.clip) + *offset).forward(),
-            Self::Body(bearing) => level(*bearing).forward(),
+            Self::Aside(_) | Self::Body(_) => level(self.bearing(body, time)).forward(),
             Self::World(point) => quat::unrotate(body.torso, point.sight(body.eyes, time)),
         }
     }

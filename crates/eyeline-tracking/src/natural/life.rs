@@ -68,15 +68,12 @@ impl Bearing {
             Some(Conversation::Speaking) => ([2.8, 1.5, 2.5], [0.9, 0.45, 0.4], 0.36, 0.25),
             Some(Conversation::Thinking) => ([1.7, 1.5, 2.8], [0.25, 0.25, 0.15], 0.7, 0.1),
         };
-        let size = match role {
+        let sway = |spread| temper::factor(frame, Trait::Sway, now, spread);
+        let (size, memory) = match role {
             // Talk makes people more alike than idling does, and keeps even the calmest moving.
-            Some(_) => temper::factor(frame, Trait::Sway, now, 0.16).max(0.95),
-            None => temper::factor(frame, Trait::Sway, now, if explores { 0.35 } else { 0.25 }),
-        };
-        let memory = match role {
-            Some(_) => 2.5,
-            None if explores => constants.posture_memory,
-            None => 4.0,
+            Some(_) => (sway(0.16).max(0.95), 2.5),
+            None if explores => (sway(0.35), constants.posture_memory),
+            None => (sway(0.25), 4.0),
         };
         Self {
             wander: DVec3::from(wander) * size,
