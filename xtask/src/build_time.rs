@@ -14,9 +14,8 @@ use crate::{Chore, Failed, RELEASE, root, succeed};
 const EDIT: [&str; 2] = ["crates/eyeline-tracking/src/settings.rs", "half_life: f64 = 0.12,"];
 const VALUES: [&str; 3] = ["0.1", "0.11", "0.09"];
 
-/// Each run, and the most that it may take as a share of the release's. The first run's
-/// share is 0.3 for the release's features, and 0.1 for all that is added to them.
-const TARGETS: [(&str, f64); 2] = [("The first run", 0.4), ("The run after the edit", 0.125)];
+/// Each run, and the most that it may take as a share of the release's.
+const TARGETS: [(&str, f64); 2] = [("The first run", 0.3), ("The run after the edit", 0.125)];
 
 pub fn run(check: bool) -> Chore {
     // Outside the repository, or cargo would take this workspace's configuration too.
