@@ -7,9 +7,9 @@ settings! {
     /// How one camera gives way to another.
     #[derive(Copy)]
     pub struct BlendSettings {
-        /// How long it takes. 0 is a cut.
+        /// How long the blend takes. 0 is a cut.
         seconds: f64 = 1.0, with_seconds [non_negative] in "s";
-        /// How it starts and stops.
+        /// How the blend starts and stops.
         ease: Ease = Ease::InOut, with_ease;
     }
 }

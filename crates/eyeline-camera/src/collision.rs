@@ -28,16 +28,17 @@ use crate::{Context, View};
 settings! {
     /// How a camera keeps out of geometry. Without `avoid` it pulls in at once and eases back out.
     pub struct CollisionSettings {
-        /// How far it keeps from surfaces. It keeps further if its near plane needs more.
+        /// How far the camera keeps from surfaces. It keeps further if its near plane needs more room.
         radius: f32 = 0.2, with_radius(f32) [non_negative] in "m";
-        /// How quickly it goes back out.
+        /// The half-life with which the camera moves back out once the way is clear.
         return_half_life: f64 = 0.2, with_return_half_life [non_negative] in "s";
         /// How long something may hide the target before the camera pulls in front of it.
         ignore_seconds: f64 = 0.0, with_ignore_seconds [non_negative] in "s";
-        /// Rather than be pressed nearer to its subject than this, it rises or goes aside. With
-        /// `avoid`, none means 0.5.
+        /// Rather than be pressed nearer to its subject than this, the camera rises or goes aside. A wall
+        /// can take a few centimetres off this. With `avoid`, `None` means 0.5.
         min_distance: Option<f32> = None, with_min_distance [non_negative] in "m" try "0.5";
-        /// It sees obstacles coming, and goes round them without a jump.
+        /// Makes the camera see obstacles coming and go round them. Without this it pulls in at once, which
+        /// shows as a jump.
         avoid: Option<AvoidSettings> = None, with_avoid;
     }
 }
@@ -46,16 +47,16 @@ settings! {
     /// How a camera goes round things.
     #[derive(Copy)]
     pub struct AvoidSettings {
-        /// How many seconds ahead it looks.
+        /// How far into the future it looks for obstacles.
         look_ahead: f32 = 0.5, with_look_ahead(f32) [within(0.1, 1.0)] in "s";
         /// The furthest that it swings round its subject, sideways or up and down. With 0 it only pulls in.
         max_swing: Angle = Angle::degrees(30.0), with_max_swing [within(0.0, 90.0)];
-        /// Smoothing of a swing.
+        /// The half-life that smooths a swing.
         swing_half_life: f64 = 0.2, with_swing_half_life [within(0.02, 10.0)] in "s";
-        /// How long it stays in once the way is clear.
+        /// How long it stays pulled in once the way is clear.
         hold_seconds: f32 = 0.25, with_hold_seconds(f32) [non_negative] in "s";
-        /// The fastest that it moves relative to its subject, in metres a second. An arm of over 4.5 m
-        /// moves faster in proportion.
+        /// The fastest that it moves relative to its subject. A camera that is over 4.5 m from its subject
+        /// may move faster in proportion.
         max_speed: f32 = 12.0, with_max_speed(f32) [positive] in "m/s";
     }
 }

@@ -18,18 +18,21 @@ settings! {
     /// For a [`Confine`] stage. The shape is in the frame of the camera's parent, if it has one.
     #[serde(rename = "Confine")]
     pub struct ConfineSettings {
-        /// The lowest corner of the box.
+        /// The lowest corner of the box that the camera stays in.
         min: Vec3 = Vec3::splat(-1e4), with_min in "m";
-        /// Its highest corner.
+        /// The highest corner of that box.
         max: Vec3 = Vec3::splat(1e4), with_max in "m";
-        /// Held back, it turns to keep its subject in the same place on the screen. A side view should not.
+        /// Whether a camera that is held back turns to keep its subject in the same place on the screen. A
+        /// side view should not.
         keep_subject: bool = true, with_keep_subject;
-            /// The corners of a polygon to stay in as well, in order. All have the same x, y or z.
+            /// Up to 1,000 corners, in order, of a polygon to stay in as well. All must have the same x, y or
+        /// z. It need not be convex.
         polygon: Vec<Vec3> = vec![], with_polygon in "m";
-        /// All that it sees of the polygon's plane stays inside, and it never turns. A box with no
-        /// polygon must then be flat. A picture that can't fit is centred.
+        /// Whether everything that the camera sees of the polygon's plane must stay inside, and not just
+        /// the camera. A box with no polygon must then be flat. The camera never turns or zooms for this,
+        /// and a picture that can't fit is centred.
         picture: bool = false, with_picture;
-        /// It starts to slow down this many metres before an edge.
+        /// How far before an edge the camera starts to slow down.
         slowing: f32 = 0.0, with_slowing(f32) [non_negative] in "m";
         /// When the shape is changed, as for the next room, the view glides there with this half-life.
         change_half_life: f64 = 0.2, with_change_half_life [non_negative] in "s";

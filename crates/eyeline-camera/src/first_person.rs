@@ -26,9 +26,9 @@ settings! {
         pitch: Angle = Angle::ZERO, with_pitch;
         /// The roll it starts with.
         roll: Angle = Angle::ZERO, with_roll;
-        /// Walking speed in metres a second.
+        /// Its walking speed.
         speed: f32 = 1.4, with_speed(f32) [non_negative] in "m/s";
-        /// Smoothing of looking.
+        /// The half-life with which it follows the player's look input.
         look_half_life: f64 = 0.0, with_look_half_life [non_negative] in "s";
         /// The lowest and highest pitch.
         pitch_limits: (Angle, Angle) = POLES, with_pitch_limits [ordered, within(-90.0, 90.0)];
@@ -38,9 +38,11 @@ settings! {
         up: Up = Up::Y, with_up;
         /// The lens.
         lens: Lens = Lens::default(), with_lens;
-        /// What it rides on a stage.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
-        /// Slides along the scene's geometry, when it is given one by [`Camera::step`].
+        /// Makes the camera slide along the scene's geometry. Off a stage, only [`Camera::step`] gives it a
+        /// scene.
         collision: Option<CollisionSettings> = None, with_collision;
     }
 }

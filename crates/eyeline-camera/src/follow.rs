@@ -21,39 +21,42 @@ settings! {
     /// For a [`Follow`] camera. The screen runs from -1 to 1, rightward and upward.
     #[serde(rename = "Follow")]
     pub struct FollowSettings {
-        /// What it follows on a stage.
+        /// The part that it follows, which a stage requires.
         target: Option<String> = None, with_target(name) names Part;
-        /// How far above the target the point is that it films.
+        /// How far above the target it aims.
         height: f32 = 0.0, with_height(f32) in "m";
-        /// Metres from that point, along the line of sight.
+        /// How far it stays from that point, along its line of sight.
         distance: f32 = 10.0, with_distance(f32) [positive] in "m";
-        /// The way that it always faces.
+        /// The yaw that it always has.
         yaw: Angle = Angle::ZERO, with_yaw;
-        /// A negative pitch looks down from above.
+        /// The pitch that it always has. A negative pitch looks down from above.
         pitch: Angle = Angle::ZERO, with_pitch [within(-90.0, 90.0)];
-        /// Where the target belongs.
+        /// Where on the screen it keeps the target.
         screen: Vec2 = Vec2::ZERO, with_screen [within(-1.0, 1.0)] in "half screens";
-        /// How far it may stray each way before the camera moves at all.
+        /// How far the target may stray from `screen`, sideways and vertically, before the camera moves at
+        /// all.
         dead_zone: Vec2 = Vec2::ZERO, with_dead_zone [within(0.0, 2.0)] in "half screens";
-        /// How far it may stray each way at most, whatever the inertia and the look-ahead.
+        /// The furthest that the target may stray from `screen`, whatever the smoothing and the look-ahead.
         soft_zone: Option<Vec2> = None, with_soft_zone [within(0.0, 2.0)] in "half screens" try "(0.8, 0.8)";
-        /// Its inertia: the time to move half way to a new place.
+        /// The half-life with which it moves to a new place.
         half_life: f64 = 0.15, with_half_life [non_negative] in "s";
-        /// Replaces that with a half-life each for across, up and into the picture.
+        /// Replaces `half_life` with one half-life each for motion across, up and into the picture.
         half_lives: Option<Vec3> = None, with_half_lives [non_negative] in "s" try "(0.15, 0.15, 0.15)";
-        /// Leads a moving target. A jump or a fall is not led.
+        /// Aims ahead of a moving target. It does not lead a jump or a fall.
         look_ahead: Option<LookAheadSettings> = None, with_look_ahead;
-        /// Smoothing of the target's velocity, as the look-ahead sees it.
+        /// The half-life that smooths the target's velocity for `look_ahead`.
         velocity_half_life: f64 = 0.2, with_velocity_half_life [within(0.01, 100.0)] in "s";
-        /// Axes along which it does not follow.
+        /// Holds the camera at a fixed place on some axes, along which it then does not follow.
         lock: AxisLocks = AxisLocks::default(), with_lock;
         /// The world's up direction.
         up: Up = Up::Y, with_up;
         /// The lens.
         lens: Lens = Lens::default(), with_lens;
-        /// What it rides on a stage.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
-        /// Keeps out of the scene's geometry, when it is given one by [`Camera::step`].
+        /// Keeps the camera out of the scene's geometry. Off a stage, only [`Camera::step`] gives it a
+        /// scene.
         collision: Option<CollisionSettings> = None, with_collision;
     }
     checked by zones_are_usable
@@ -68,11 +71,11 @@ settings! {
     /// Where a camera stays along some axes of the world, or of its parent.
     #[derive(Copy)]
     pub struct AxisLocks {
-        /// Its place along X.
+        /// The x at which the camera is held.
         x: Option<f32> = None, with_x in "m" try "0";
-        /// Its place along Y.
+        /// The y at which the camera is held.
         y: Option<f32> = None, with_y in "m" try "0";
-        /// Its place along Z.
+        /// The z at which the camera is held.
         z: Option<f32> = None, with_z in "m" try "0";
     }
 }

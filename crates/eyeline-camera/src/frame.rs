@@ -11,21 +11,25 @@ settings! {
     /// For a [`Frame`] stage. The screen runs from -1 to 1, rightward and upward.
     #[serde(rename = "Frame")]
     pub struct FrameSettings {
-        /// What it aims at. Without one, it aims at what the view films already.
+        /// The part that it aims at. Without one, it aims at what the camera already films.
         target: Option<String> = None, with_target(name) names Part;
-        /// How far above that it aims.
+        /// How far above the target it aims.
         height: f32 = 0.0, with_height(f32) in "m";
-        /// Its inertia: the time to turn half way to a new aim. 0 is a hard look-at.
+        /// The half-life with which it turns to a new aim. With 0 it always points straight at the target.
         half_life: f64 = 0.1, with_half_life [non_negative] in "s";
-        /// 1 stops without overshoot, less swings past the aim, more creeps up to it.
+        /// With 1 it stops without overshooting. With less it swings past the aim, and with more it creeps
+        /// up to it.
         damping: f64 = 1.0, with_damping [within(0.05, 20.0)] in "ratio";
-        /// The fastest it turns, in degrees a second.
+        /// The fastest that it turns.
         max_speed: Option<f64> = None, with_max_speed [positive] in "deg/s" try "180";
-        /// Where the subject belongs. An orthographic view keeps it in the middle, with no zones.
+        /// Where on the screen it keeps the subject. An orthographic view keeps it in the middle, with no
+        /// zones.
         screen: Vec2 = Vec2::ZERO, with_screen [within(-1.0, 1.0)] in "half screens";
-        /// How far it may stray each way before the camera turns at all.
+        /// How far the subject may stray from `screen`, sideways and vertically, before the camera turns at
+        /// all.
         dead_zone: Vec2 = Vec2::ZERO, with_dead_zone [within(0.0, 2.0)] in "half screens";
-        /// How far it may stray each way at most, whatever the inertia and speed limit.
+        /// The furthest that the subject may stray from `screen`, whatever the smoothing and the speed
+        /// limit.
         soft_zone: Option<Vec2> = None, with_soft_zone [within(0.0, 2.0)] in "half screens" try "(0.8, 0.8)";
     }
     checked by zones_are_usable

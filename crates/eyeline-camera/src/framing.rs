@@ -4,11 +4,13 @@ use eyeline_math::{Angle, Orientation, Vec2, Vec3, settings};
 settings! {
     /// Where on the screen a subject is kept. The screen runs from -1 to 1, rightward and upward.
     pub struct FramingSettings {
-        /// Where the subject belongs.
+        /// Where on the screen it keeps the subject.
         screen: Vec2 = Vec2::ZERO, with_screen [within(-1.0, 1.0)] in "half screens";
-        /// How far it may stray each way before the camera turns at all.
+        /// How far the subject may stray from `screen`, sideways and vertically, before the camera turns at
+        /// all.
         dead_zone: Vec2 = Vec2::ZERO, with_dead_zone [within(0.0, 2.0)] in "half screens";
-        /// How far it may stray each way at most, whatever the inertia and speed limit.
+        /// The furthest that the subject may stray from `screen`, whatever the smoothing and the speed
+        /// limit.
         soft_zone: Option<Vec2> = None, with_soft_zone [within(0.0, 2.0)] in "half screens" try "(0.8, 0.8)";
     }
     checked by zones_are_nested

@@ -25,17 +25,19 @@ settings! {
         pitch: Angle = Angle::ZERO, with_pitch;
         /// The roll it starts with.
         roll: Angle = Angle::ZERO, with_roll;
-        /// Metres a second.
+        /// Its flying speed.
         speed: f32 = 5.0, with_speed(f32) [non_negative] in "m/s";
-        /// Smoothing of speeding up and slowing down.
+        /// The half-life with which it speeds up and slows down.
         move_half_life: f64 = 0.0, with_move_half_life [non_negative] in "s";
-        /// The up direction that its angles are given and reported in. It flies without one.
+        /// The up direction that its angles are given and reported in. This does not limit how it flies.
         up: Up = Up::Y, with_up;
         /// The lens.
         lens: Lens = Lens::default(), with_lens;
-        /// What it flies relative to on a stage.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
-        /// Slides along the scene's geometry, when it is given one by [`Camera::step`].
+        /// Makes the camera slide along the scene's geometry. Off a stage, only [`Camera::step`] gives it a
+        /// scene.
         collision: Option<CollisionSettings> = None, with_collision;
     }
 }

@@ -17,32 +17,34 @@ settings! {
     /// For a [`Group`] camera.
     #[serde(rename = "Group")]
     pub struct GroupSettings {
-        /// Who is in the picture.
+        /// The parts to keep in the picture.
         members: Vec<Member> = vec![], with_members;
-        /// How it makes them fit.
+        /// How it fits them into the picture.
         fit: Fit = Fit::Distance, with_fit;
-        /// Fitting by distance: the yaw it looks along.
+        /// With `fit: Distance`, the yaw that it looks along.
         yaw: Angle = Angle::ZERO, with_yaw;
-        /// Fitting by distance: the pitch it looks along.
+        /// With `fit: Distance`, the pitch that it looks along.
         pitch: Angle = Angle::ZERO, with_pitch [within(-90.0, 90.0)];
-        /// Fitting by distance: the least and greatest.
+        /// With `fit: Distance`, its least and greatest distance from the group.
         distance_limits: (f32, f32) = (1.0, 1000.0), with_distance_limits [ordered, positive] in "m";
-        /// Fitting by lens: where it stands.
+        /// With `fit: Lens`, where it stands.
         position: Vec3 = Vec3::ZERO, with_position in "m";
-        /// Fitting by lens: the narrowest and widest vertical field of view.
+        /// With `fit: Lens`, the narrowest and widest vertical field of view.
         fov_limits: (Angle, Angle) = (Angle::degrees(5.0), Angle::degrees(100.0)), with_fov_limits [ordered, within(0.01, 179.0)]
            ;
         /// The share of the screen, from its middle to its edge, that is left empty.
         margin: f32 = 0.1, with_margin(f32) [within(0.0, 0.95)] in "ratio";
-        /// Smoothing of the centre and of the fit.
+        /// The half-life with which it follows the group's centre and size.
         half_life: f64 = 0.2, with_half_life [non_negative] in "s";
         /// The world's up direction.
         up: Up = Up::Y, with_up;
         /// The lens. An orthographic one is fitted by its height.
         lens: Lens = Lens::default(), with_lens;
-        /// What it rides on a stage.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
-        /// Keeps out of the scene's geometry, when it is given one by [`Camera::step`].
+        /// Keeps the camera out of the scene's geometry. Off a stage, only [`Camera::step`] gives it a
+        /// scene.
         collision: Option<CollisionSettings> = None, with_collision;
     }
     checked by has_weight
@@ -56,11 +58,12 @@ fn has_weight(settings: &GroupSettings) -> Checked {
 settings! {
     /// One of a group.
     pub struct Member {
-        /// Its name on a stage.
+        /// The member's name, which a stage requires.
         target: Option<String> = None, with_target(name) names Part;
-        /// Its pull on the centre. From 1 up it is wholly in the picture; toward 0 it fades out of the fit.
+        /// How strongly the member pulls the centre of the picture. From 1 up it is wholly in the picture,
+        /// and toward 0 it counts less and less.
         weight: f32 = 1.0, with_weight(f32) [non_negative] in "ratio";
-        /// Its size.
+        /// The radius of a sphere that holds the member.
         radius: f32 = 0.5, with_radius(f32) [non_negative] in "m";
     }
 }

@@ -9,11 +9,11 @@ settings! {
     pub struct Lens {
         /// How wide the view is.
         fov: FieldOfView = FieldOfView::Vertical(Angle::degrees(60.0)), with_fov;
-        /// Width over height.
+        /// The picture's width divided by its height.
         aspect: f32 = 16.0 / 9.0, with_aspect(f32) [within(0.01, 100.0)] in "ratio";
         /// The distance of the near plane.
         near: f32 = 0.1, with_near(f32) [positive] in "m";
-        /// The distance of the far plane; `None` is infinitely far.
+        /// The distance of the far plane, which must be beyond `near`. `None` is infinitely far.
         far: Option<f32> = Some(1000.0), with_far in "m";
     }
     checked by planes_are_usable

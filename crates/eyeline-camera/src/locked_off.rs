@@ -13,11 +13,11 @@ settings! {
     pub struct LockedOffSettings {
         /// Where it stands, or where it sits on its parent.
         position: Vec3 = Vec3::ZERO, with_position in "m";
-        /// The way that it faces.
+        /// The yaw that it faces.
         yaw: Angle = Angle::ZERO, with_yaw;
-        /// A negative pitch looks down.
+        /// Its pitch. A negative pitch looks down.
         pitch: Angle = Angle::ZERO, with_pitch;
-        /// A positive roll lifts its right side.
+        /// Its roll. A positive roll lifts its right side.
         roll: Angle = Angle::ZERO, with_roll;
         /// A point to face, in place of `yaw` and `pitch`. Blends go round it.
         look_at: Option<Vec3> = None, with_look_at in "m" try "(0, 0, -1)";
@@ -25,9 +25,11 @@ settings! {
         up: Up = Up::Y, with_up;
         /// The lens.
         lens: Lens = Lens::default(), with_lens;
-        /// What it rides on a stage.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
-        /// Keeps out of the scene's geometry, when it is given one by [`Camera::step`].
+        /// Keeps the camera out of the scene's geometry. Off a stage, only [`Camera::step`] gives it a
+        /// scene.
         collision: Option<CollisionSettings> = None, with_collision;
     }
 }

@@ -57,7 +57,7 @@ settings! {
     /// Where to turn and zoom a camera that the player steers. What is left out stays as it is.
     #[derive(Copy)]
     pub struct ViewChange {
-        /// The new yaw, which it takes the short way.
+        /// The new yaw, to which it turns the short way round.
         yaw: Option<Angle> = None, with_yaw;
         /// The new pitch.
         pitch: Option<Angle> = None, with_pitch [within(-90.0, 90.0)];
@@ -65,7 +65,7 @@ settings! {
         radius: Option<f32> = None, with_radius [positive] in "m";
         /// The point that an orbit pans to, as at a click on a minimap. It is smoothed as a zoom is.
         center: Option<Vec3> = None, with_center in "m";
-        /// It jumps there, without its usual smoothing.
+        /// Whether it jumps there, without its usual smoothing.
         cut: bool = false, with_cut;
     }
 }
@@ -100,14 +100,14 @@ settings! {
     /// A blow at a place in the world, which every [`Shake`](crate::Shake) near enough feels.
     #[derive(Copy)]
     pub struct ImpulseSettings {
-        /// Where it happens.
+        /// Where the blow happens.
         position: Vec3 = Vec3::ZERO, with_position in "m";
-        /// The way that it pushes a view. Without one, it pushes away from `position`.
+        /// The direction in which it pushes a view. Without one, it pushes away from `position`.
         direction: Option<Vec3> = None, with_direction in "ratio";
-        /// As for an impulse with no place.
+        /// How strong it is. At 1 it shakes a view by that shake's `impulse_metres` and `impulse_degrees`.
         strength: f64 = 1.0, with_strength in "ratio";
-        /// It is felt in full within the first distance, and fades to nothing at the second. They
-        /// are measured to what a view films, or else to its eye.
+        /// It is felt in full within the first distance, and fades to nothing at the second. These are
+        /// measured to what a camera films, or else to the camera.
         fall_off: (f32, f32) = (2.0, 30.0), with_fall_off [ordered, non_negative] in "m";
     }
 }

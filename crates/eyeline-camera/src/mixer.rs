@@ -14,9 +14,10 @@ settings! {
     /// For a [`Mixer`].
     #[serde(rename = "Mixer")]
     pub struct MixerSettings {
-        /// Each camera's name and weight. Only their ratios count, and with none above 0 they count alike.
+        /// The cameras to mix, as `(name, weight)`. Only the ratios of the weights count, and if all are 0
+        /// they count alike.
         cameras: Vec<(String, f64)> = vec![], with_cameras in "ratio" names Camera;
-        /// The time in which it goes half way to a new mix.
+        /// The half-life with which it follows a change of weights.
         half_life: f64 = 0.2, with_half_life [non_negative] in "s";
         /// The world's up direction.
         up: Up = Up::Y, with_up;

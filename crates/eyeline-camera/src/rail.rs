@@ -19,23 +19,27 @@ settings! {
     pub struct RailSettings {
         /// The points that the rail curves through.
         points: Vec<Vec3> = vec![], with_points in "m";
-        /// Joins the last point to the first. An open rail stops at its ends.
+        /// Whether the last point is joined to the first. An open rail stops at its ends.
         closed: bool = false, with_closed;
         /// What moves the camera along it.
         travel: Travel = Travel::Speed(1.0), with_travel;
-        /// What it looks at on a stage. Without a target it looks along the rail.
+        /// The part that it looks at, which `travel: Nearest` requires. With no target and no `look_at`
+        /// among its keys, it looks along the rail.
         target: Option<String> = None, with_target(name) names Part;
         /// The world's up direction.
         up: Up = Up::Y, with_up;
         /// The lens.
         lens: Lens = Lens::default(), with_lens;
-        /// What the rail is fixed to on a stage.
+        /// The part that the rail is fixed to. Its points are then relative to that part.
         parent: Option<String> = None, with_parent(name) names Part;
-        /// Keeps out of the scene's geometry, when it is given one by [`Camera::step`].
+        /// Keeps the camera out of the scene's geometry. Off a stage, only [`Camera::step`] gives it a
+        /// scene.
         collision: Option<CollisionSettings> = None, with_collision;
-        /// It waits at its start until a director shows it, and starts again each time that it goes live.
+        /// Whether it waits at its start until a director shows it, and starts again each time that it is
+        /// shown.
         starts_when_live: bool = false, with_starts_when_live;
-        /// Its time, roll, aim and lens at places along the rail, in order.
+        /// Its time, roll, aim and lens at places along the rail, in order. Each value changes smoothly
+        /// between the keys that give it, and never overshoots.
         keys: Vec<RailKey> = vec![], with_keys;
     }
     checked by rail_is_usable

@@ -14,21 +14,22 @@ settings! {
     /// For a [`Shake`].
     #[serde(rename = "Shake")]
     pub struct ShakeSettings {
-        /// On a stage, the camera whose view is shaken. Within a `Composed` camera, leave it out.
+        /// The camera whose view is shaken. A stage requires this, except within a `Composed` camera, where
+        /// it is left out.
         camera: Option<String> = None, with_camera(name) names Camera;
         /// The furthest that hand-held noise moves the view along each axis.
         noise_metres: f32 = 0.0, with_noise_metres(f32) [non_negative] in "m";
-        /// The furthest that it turns the view about each axis.
+        /// The furthest that the noise turns the view about each axis.
         noise_degrees: f64 = 0.0, with_noise_degrees [within(0.0, 45.0)] in "deg";
-        /// How many times a second it wanders.
+        /// How many times a second the noise wanders to a new offset.
         noise_frequency: f64 = 0.8, with_noise_frequency [within(0.001, 1000.0)] in "Hz";
         /// The furthest that an impulse of strength 1 moves the view along each axis.
         impulse_metres: f32 = 0.05, with_impulse_metres(f32) [non_negative] in "m";
-        /// The furthest that it turns the view about each axis.
+        /// The furthest that an impulse of strength 1 turns the view about each axis.
         impulse_degrees: f64 = 1.5, with_impulse_degrees [within(0.0, 45.0)] in "deg";
-        /// How many times a second it swings.
+        /// How many times a second the view swings after an impulse.
         impulse_frequency: f64 = 9.0, with_impulse_frequency [within(0.001, 1000.0)] in "Hz";
-        /// How quickly it dies away.
+        /// The half-life with which an impulse dies away.
         impulse_half_life: f64 = 0.12, with_impulse_half_life [positive] in "s";
         /// The world's up direction.
         up: Up = Up::Y, with_up;

@@ -18,27 +18,29 @@ settings! {
     /// For a [`Tracking`] camera.
     #[serde(rename = "Tracking")]
     pub struct TrackingSettings {
-        /// Where it stands, or where it sits on its mount.
+        /// Where it stands, or where it sits on its `parent`.
         position: Vec3 = Vec3::ZERO, with_position in "m";
-        /// What it films on a stage.
+        /// The part that it films, which a stage requires.
         target: Option<String> = None, with_target(name) names Part;
-        /// Its inertia: the time to turn half way to a new aim. 0 is a hard look-at.
+        /// The half-life with which it turns to a new aim. With 0 it always points straight at the target.
         half_life: f64 = 0.1, with_half_life [non_negative] in "s";
-        /// 1 stops without overshoot, less swings past the aim, more creeps up to it.
+        /// With 1 it stops without overshooting. With less it swings past the aim, and with more it creeps
+        /// up to it.
         damping: f64 = 1.0, with_damping [within(0.05, 20.0)] in "ratio";
-        /// The fastest it turns, in degrees a second.
+        /// The fastest that it turns.
         max_speed: Option<f64> = None, with_max_speed [positive] in "deg/s" try "180";
-        /// Smoothing of the mount's motion.
+        /// The half-life that smooths the motion of its `parent`.
         mount_half_life: f64 = 0.0, with_mount_half_life [non_negative] in "s";
-        /// Where on the screen the subject is kept, if not in the middle.
+        /// Keeps the subject somewhere other than the middle of the screen. It needs a perspective lens.
         framing: Option<FramingSettings> = None, with_framing;
         /// The world's up direction. The horizon stays level however the mount tilts.
         up: Up = Up::Y, with_up;
         /// The lens.
         lens: Lens = Lens::default(), with_lens;
-        /// Its mount on a stage.
+        /// The part that it is mounted on. Its position is then relative to that part.
         parent: Option<String> = None, with_parent(name) names Part;
-        /// Keeps out of the scene's geometry, when it is given one by [`Camera::step`].
+        /// Keeps the camera out of the scene's geometry. Off a stage, only [`Camera::step`] gives it a
+        /// scene.
         collision: Option<CollisionSettings> = None, with_collision;
     }
     checked by framing_has_perspective

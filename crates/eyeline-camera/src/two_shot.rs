@@ -15,29 +15,31 @@ settings! {
     /// For a [`TwoShot`].
     #[serde(rename = "TwoShot")]
     pub struct TwoShotSettings {
-        /// On a stage, whose shoulder it looks over.
+        /// The part whose shoulder it looks over, which a stage requires.
         over: Option<String> = None, with_over(name) names Part;
-        /// On a stage, whom it looks at.
+        /// The part that it looks at, which a stage requires.
         target: Option<String> = None, with_target(name) names Part;
-        /// Metres behind the near head.
+        /// How far it stands behind the near head.
         behind: f32 = 1.1, with_behind(f32) [positive] in "m";
-        /// Metres to its right. Negate it for the reverse shot, to stay on one side of the line.
+        /// How far it stands to the right of the near head. Negate this for the reverse shot, to stay on
+        /// the same side of the two.
         beside: f32 = 0.55, with_beside(f32) in "m";
-        /// Metres above it.
+        /// How far it stands above the near head.
         above: f32 = 0.05, with_above(f32) in "m";
         /// Where it aims, from the near head at 0 to the far one at 1.
         favor: f64 = 0.7, with_favor [within(0.0, 1.0)] in "ratio";
-        /// Smoothing of both positions.
+        /// The half-life that smooths the positions of both heads.
         half_life: f64 = 0.2, with_half_life [non_negative] in "s";
-        /// The fastest that it swings round the near head, in degrees a second.
+        /// The fastest that it swings round the near head.
         max_speed: Option<f64> = None, with_max_speed [positive] in "deg/s" try "180";
         /// The world's up direction.
         up: Up = Up::Y, with_up;
         /// The lens.
         lens: Lens = Lens::default(), with_lens;
-        /// On a stage, what the two ride together; smoothing happens in its frame.
+        /// A part that both heads move with, such as a train. Smoothing then happens relative to that part.
         parent: Option<String> = None, with_parent(name) names Part;
-        /// Keeps out of the scene's geometry, when it is given one by [`Camera::step`].
+        /// Keeps the camera out of the scene's geometry. Off a stage, only [`Camera::step`] gives it a
+        /// scene.
         collision: Option<CollisionSettings> = None, with_collision;
     }
 }

@@ -15,19 +15,21 @@ settings! {
     /// For a [`Walker`].
     #[serde(rename = "Walker")]
     pub struct WalkerSettings {
-        /// Where it starts.
+        /// Where its feet start.
         position: Vec3 = Vec3::ZERO, with_position in "m";
-        /// Metres a second.
+        /// Its speed with the stick pushed all the way.
         speed: f32 = 1.4, with_speed(f32) [non_negative] in "m/s";
-        /// On a stage, the camera whose heading is "forward". Without one, forward is yaw 0.
+        /// The camera whose heading counts as forward. Without one, forward is yaw 0.
         camera: Option<String> = None, with_camera(name) names Camera;
-        /// Smoothing of the turn to face where it goes.
+        /// The half-life with which it turns to face where it is going.
         turn_half_life: f64 = 0.1, with_turn_half_life [non_negative] in "s";
         /// The world's up direction.
         up: Up = Up::Y, with_up;
-        /// What it rides on a stage.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
-        /// Gives it a body that walls stop and floors carry. With no floor, it falls.
+        /// Gives it a body that walls stop and floors carry. With no floor, it falls. Without this block it
+        /// passes through obstacles.
         solid: Option<SolidSettings> = None, with_solid;
         /// Makes it a car: forward is the throttle, sideways steers, and `speed` is its top speed.
         drive: Option<DriveSettings> = None, with_drive;
@@ -38,9 +40,9 @@ settings! {
     /// How a [`Walker`] drives. It is a stand-in for a game's vehicle, and never skids.
     #[derive(Copy)]
     pub struct DriveSettings {
-        /// Metres, at full lock.
+        /// The radius of its tightest turn.
         turn_radius: f64 = 12.0, with_turn_radius [positive] in "m";
-        /// How quickly it gains and loses speed.
+        /// The half-life with which it gains and loses speed.
         half_life: f64 = 0.8, with_half_life [non_negative] in "s";
     }
 }

@@ -9,11 +9,12 @@ settings! {
     /// A character's build. The default is an adult.
     #[derive(Copy)]
     pub struct Rig {
-        /// Metres between the eyes.
+        /// The distance between the eyes.
         eye_separation: f32 = 0.063, with_eye_separation(f32) [non_negative] in "m";
-        /// Without eyes that move, the head does all the aiming.
+        /// Whether the model's eyes can turn. If not, the head does all the aiming.
         moves_eyes: bool = true, with_moves_eyes;
-        /// How far the model can show its eyes turning, if less than any `eye_range`. The head aims the rest.
+        /// How far the model can show its eyes turning, if that is less than the gaze's `eye_range`. The
+        /// head aims the rest of the way.
         eye_range: Option<Range> = None, with_eye_range;
         /// The spine's part of a head turn of 70 degrees. It takes less of a smaller one.
         spine_share: f64 = 0.25, with_spine_share [within(0.0, 1.0)] in "ratio";

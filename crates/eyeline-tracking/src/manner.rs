@@ -25,7 +25,7 @@ settings! {
     /// A character's habits. What is left as `None` comes from the preset.
     #[derive(Copy)]
     pub struct Manner {
-        /// Seconds from a surprise until the eyes move.
+        /// The time from a surprise until the eyes move.
         reaction_time: Option<f64> = None, with_reaction_time [within(0.0, 10.0)] in "s";
         /// How much it turns its head instead of its eyes, where 1 is average.
         head_use: Option<f64> = None, with_head_use [within(0.0, 10.0)] in "ratio";
@@ -33,9 +33,9 @@ settings! {
         head_pace: Option<f64> = None, with_head_pace [within(0.1, 10.0)] in "ratio";
         /// How long it holds a partner's eye before looking away, where 1 is average.
         eye_contact: Option<f64> = None, with_eye_contact [within(0.01, 100.0)] in "ratio";
-        /// Seconds that it typically stays on one of several targets.
+        /// How long it typically stays on one of several targets.
         dwell: Option<f64> = None, with_dwell [within(0.1, 3600.0)] in "s";
-        /// Blinks a minute at rest; 0 never blinks.
+        /// How often it blinks at rest. With 0 it never blinks.
         blinks_per_minute: Option<f64> = None, with_blinks_per_minute [within(0.0, 120.0)] in "blinks/min";
         /// How much movements and characters differ from each other, where 1 is as people do.
         variation: Option<f64> = None, with_variation [within(0.0, 2.0)] in "ratio";

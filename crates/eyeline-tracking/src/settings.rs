@@ -8,9 +8,9 @@ settings! {
     pub struct GazeSettings {
         /// How head and eyes move.
         style: Style = Style::Natural, with_style;
-        /// The kind of character.
+        /// The character's temperament, which gives the defaults of `manner`.
         preset: Preset = Preset::Neutral, with_preset;
-        /// Changes to the preset.
+        /// Habits that differ from those of the `preset`.
         manner: Manner = Manner::default(), with_manner;
         /// What it does when its target leaves its vision.
         lost: Lost = Lost::Return, with_lost;
@@ -23,7 +23,7 @@ settings! {
         /// What it can see, as a rectangle of angles from the animated torso's forward.
         #[serde(deserialize_with = "crate::range::vision")]
         vision: Range = Range::VISION, with_vision;
-        /// How far past that a target must go to be lost.
+        /// How far beyond `vision` a target must go before it is lost.
         hysteresis: Angle = Angle::degrees(5.0), with_hysteresis [within(0.0, 90.0)];
         /// Whether the scene's geometry hides targets.
         line_of_sight: bool = false, with_line_of_sight;
@@ -35,20 +35,22 @@ settings! {
         /// How far the eyes turn, as an ellipse about the head's forward.
         #[serde(deserialize_with = "crate::range::eyes")]
         eye_range: Range = Range::EYES, with_eye_range;
-        /// The head's controller.
+        /// The speed and bearing of the head.
         head: HeadSettings = HeadSettings::default(), with_head;
-        /// The controller of both eyes.
+        /// The speed and bearing of both eyes.
         eyes: EyeSettings = EyeSettings::default(), with_eyes;
-        /// With this it turns its body too, and follows targets as with [`Lost::Follow`].
+        /// Lets it turn its body too. It then keeps track of targets that it can't see, as with `lost:
+        /// Follow`.
         body: Option<BodySettings> = None, with_body;
-        /// With this it notices people.
+        /// Makes it notice people who come near or stare. Set one of these fields to `None` to switch that
+        /// reaction off.
         notice: Option<NoticeSettings> = None, with_notice;
-        /// With this it takes turns in a conversation: it begins to speak looking away, and looks
-        /// back in a pause.
+        /// Makes it take turns in a conversation: it begins to speak looking away, and looks back in a
+        /// pause.
         talk: Option<TalkSettings> = None, with_talk;
-        /// How far it hears, where `None` is 1 and 0 is deaf.
+        /// The factor by which the distance that it hears is multiplied. 0 is deaf, and `None` means 1.
         hearing: Option<f64> = None, with_hearing [within(0.0, 1e6)] in "ratio" means "1";
-        /// How near its trainee's line of sight must come to count as a look. `None` is 15 degrees.
+        /// How near the trainee's line of sight must come to count as a look. `None` means 15 degrees.
         watched_within: Option<Angle> = None, with_watched_within [within(0.0, 180.0)] means "15";
     }
 }
@@ -90,13 +92,15 @@ impl GazeSettings {
 settings! {
     /// For the head.
     pub struct HeadSettings {
-        /// The fastest it turns on the torso, in degrees a second.
+        /// The fastest that the head turns on the torso.
         speed: f64 = 300.0, with_speed [within(0.01, 1e6)] in "deg/s";
-        /// In the `Smooth` style, how quickly it closes on the target.
+        /// In the `Smooth` style, the half-life with which the head turns to the target.
         half_life: f64 = 0.12, with_half_life [non_negative] in "s";
-        /// Added while it looks at something, such as a lowered chin. The eyes stay on target.
+        /// A turn that is added to the head while it looks at something, such as a lowered chin. The eyes
+        /// stay on the target.
         offset: Orientation = Orientation::ZERO, with_offset;
-        /// In the `Lifelike` style, how much it moves of its own accord. Lower it if the clips sway.
+        /// In the `Lifelike` style, how much the head moves of its own accord. Lower it if your clips
+        /// already sway.
         life: f64 = 1.0, with_life [within(0.0, 3.0)] in "ratio";
     }
 }
@@ -104,14 +108,14 @@ settings! {
 settings! {
     /// For the eyes.
     pub struct EyeSettings {
-        /// The fastest they turn, in degrees a second. Unless the style is `Smooth`, it limits saccades
-        /// and pursuit, but not the reflex that cancels the head's motion.
+        /// The fastest that the eyes turn. Unless the style is `Smooth`, this limits saccades and pursuit,
+        /// but not the reflex that cancels the head's motion.
         speed: f64 = 800.0, with_speed [within(0.01, 1e6)] in "deg/s";
-        /// In the `Smooth` style, how quickly they close on the target.
+        /// In the `Smooth` style, the half-life with which the eyes turn to the target.
         half_life: f64 = 0.04, with_half_life [non_negative] in "s";
-        /// Added while they look at something, so that they look beside it by this much.
+        /// A turn that is added to the eyes while they look at something, so that they look beside it.
         offset: Orientation = Orientation::ZERO, with_offset;
-        /// Nearer than this many metres, they converge no further and hold their direction.
+        /// For a target nearer than this, the eyes converge no further and hold their direction.
         near_limit: f32 = 0.1, with_near_limit(f32) [within(0.001, 100.0)] in "m";
     }
 }

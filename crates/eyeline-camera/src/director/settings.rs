@@ -12,31 +12,37 @@ settings! {
     /// `sequence`, `zones` and `clearest` that has one, and otherwise goes by priority.
     #[serde(rename = "Director")]
     pub struct DirectorSettings {
-        /// Each camera's name and priority. The highest is live; among equals, the live one stays.
+        /// Every camera that it can show, as `(name, priority)`. Among equal priorities, the live camera
+        /// stays live.
         cameras: Vec<(String, i32)> = vec![], with_cameras in "count" names Camera;
-        /// How it goes from one to another.
+        /// How it changes from one camera to another.
         blend: BlendSettings = BlendSettings::default(), with_blend;
-        /// Exceptions to that, as `((from, to), blend)`.
+        /// Other blends for particular pairs of cameras, as `((from, to), blend)`.
         blends: Vec<((String, String), BlendSettings)> = vec![], with_blends;
         /// The world's up direction.
         up: Up = Up::Y, with_up;
-        /// On a stage, an incoming camera takes up the heading, one that is off the screen gets no
-        /// look input, and a walker keeps its direction until the stick moves.
+        /// Whether, on a stage, an incoming camera takes over the heading of the outgoing one. A camera
+        /// that is off the screen then gets no look input, and a walker keeps its direction across a cut.
         hand_over: bool = false, with_hand_over;
-        /// The camera for each state of the game, by the state's name.
+        /// The camera to show in each state of the game, by the name that a `State` command gives.
         #[serde(deserialize_with = "eyeline_math::settings::unique_names")]
         states: BTreeMap<String, String> = BTreeMap::new(), with_states names Camera;
-        /// Cameras to show in turn, each for so many seconds, from when this director is first shown.
+        /// Cameras to show in turn, as `(name, seconds)`. The sequence starts each time that this director
+        /// is itself shown.
         sequence: Vec<(String, f64)> = vec![], with_sequence in "s" names Camera;
-        /// The sequence starts again when it ends.
+        /// Whether the sequence starts again when it ends.
         repeat: bool = false, with_repeat;
-        /// What enters the zones, and what the clearest shot is of.
+        /// The part that enters the `zones`, which require one, and that `clearest` tries to see. It is
+        /// checked 60 times a second.
         subject: Option<String> = None, with_subject(name) names Part;
-        /// The first of these that the subject is in has its camera shown.
+        /// Boxes in the world, each with a camera. The first box that holds the subject has its camera
+        /// shown.
         zones: Vec<Zone> = vec![], with_zones;
-        /// Metres that the subject must go beyond its zone to leave it, so that the edge does not flicker.
+        /// How far beyond its zone the subject must go to leave it, so that the view does not flicker at
+        /// the edge.
         zone_margin: f32 = 0.3, with_zone_margin(f32) [non_negative] in "m";
-        /// Shows the camera that sees the most of the subject.
+        /// Shows the camera that sees the most of five points on the subject. Among equals, priority
+        /// decides.
         clearest: Option<ClearestSettings> = None, with_clearest;
     }
     checked by names_agree
@@ -45,11 +51,11 @@ settings! {
 settings! {
     /// A box in the world, and the camera for a subject that is in it.
     pub struct Zone {
-        /// One of the director's cameras.
+        /// The camera to show, which must be one of the director's.
         camera: String = String::new(), with_camera names Camera;
-        /// The lowest corner.
+        /// The lowest corner of the box.
         min: Vec3 = Vec3::splat(-1e4), with_min in "m";
-        /// The highest corner.
+        /// The highest corner of the box.
         max: Vec3 = Vec3::splat(1e4), with_max in "m";
     }
     checked by zone_is_ordered
@@ -63,9 +69,10 @@ settings! {
     /// How a director finds the clearest shot. Among cameras that see as much, priority decides.
     #[derive(Copy)]
     pub struct ClearestSettings {
-        /// No shot is shorter than this.
+        /// The shortest that a shot may last.
         least_seconds: f64 = 2.0, with_least_seconds [non_negative] in "s";
-        /// Another camera must be better for this long, so that a passing post causes no cut.
+        /// How long another camera must have the better view before it is shown, so that a passing post
+        /// causes no cut.
         delay: f64 = 0.3, with_delay [non_negative] in "s";
         /// How far above the director's `subject` its middle is. With no subject, each camera is
         /// judged by what it films.

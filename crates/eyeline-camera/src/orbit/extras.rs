@@ -17,11 +17,11 @@ settings! {
     /// How an orbit's shot differs at one pitch or speed. Between two of these it changes smoothly.
     #[derive(Copy)]
     pub struct ShotChange {
-        /// What the radius is multiplied by.
+        /// The factor by which the radius is multiplied.
         distance: f64 = 1.0, with_distance [within(0.01, 100.0)] in "ratio";
-        /// Degrees that are added to the vertical field of view.
+        /// How much is added to the vertical field of view.
         wider: f64 = 0.0, with_wider [within(-170.0, 170.0)] in "deg";
-        /// Metres that are added to the height.
+        /// How much is added to the `height`.
         higher: f64 = 0.0, with_higher in "m";
     }
 }

@@ -11,13 +11,14 @@ settings! {
     /// A target faces as a camera at yaw 0 does.
     #[derive(Copy)]
     pub struct HeadingSettings {
-        /// Turns to the left and right.
+        /// The half-life with which it follows turns to the left and right. `None` ignores them.
         yaw: Option<f64> = Some(0.2), with_yaw [non_negative] in "s";
-        /// Slopes and loops.
+        /// The half-life with which it follows slopes and loops. `None` ignores them.
         pitch: Option<f64> = None, with_pitch [non_negative] in "s" try "0.2";
-        /// Leans. Without it the horizon stays level, though upside down at the top of a loop.
+        /// The half-life with which it follows leans. With `None` the horizon stays level, though upside
+        /// down at the top of a loop.
         roll: Option<f64> = None, with_roll [non_negative] in "s" try "0.2";
-        /// The furthest that it falls behind in any one of them.
+        /// The furthest that it falls behind the target in yaw, pitch or roll.
         max_lag: Angle = Angle::degrees(60.0), with_max_lag [within(0.0, 80.0)];
     }
 }

@@ -10,23 +10,27 @@ settings! {
     /// How an orbit frames a second target. Looking does nothing while it is locked on.
     #[derive(Copy)]
     pub struct LockOnSettings {
-        /// The time to turn half way to the target, and to reframe.
+        /// The half-life with which it turns to the second target and reframes.
         half_life: f64 = 0.15, with_half_life [within(0.01, 100.0)] in "s";
-        /// The fastest that it turns, in degrees a second.
+        /// The fastest that it turns. Going round a wall can add to this.
         max_speed: f64 = 180.0, with_max_speed [positive] in "deg/s";
-        /// How far it stands to the right of the line between them, so that the hero hides nothing.
+        /// How far it stands to the right of the line between the two, so that the hero does not hide the
+        /// target. `SwapShoulder` mirrors this.
         side: Angle = Angle::degrees(15.0), with_side [within(-90.0, 90.0)];
         /// Its pitch for a target that is level with the hero.
         pitch: Angle = Angle::degrees(-12.0), with_pitch [within(-90.0, 90.0)];
-        /// How far above the target it aims. Without one, it is the orbit's own `height`.
+        /// How far above the target it aims. Left out, it is the orbit's own `height`. Give 0 for a
+        /// character, whose position is that of its eyes.
         height: Option<f32> = None, with_height in "m" try "1";
         /// Where the middle of the picture is, from the hero at 0 to the target at 1.
         favor: f32 = 0.3, with_favor(f32) [within(0.0, 1.0)] in "ratio";
-        /// The share of the picture at each edge that it keeps both out of, by backing away.
+        /// The share of the picture at each edge that it keeps clear of both hero and target, by backing
+        /// away.
         margin: f32 = 0.25, with_margin(f32) [within(0.0, 0.9)] in "ratio";
-        /// The furthest that it backs away, in metres.
+        /// The furthest that it backs away to keep both in the picture.
         max_pull_back: f32 = 6.0, with_max_pull_back(f32) [non_negative] in "m";
-        /// Nearer than this on the ground, the target turns it less and less, so passing does not whip it round.
+        /// Within this distance along the ground, the target turns the camera less and less, so that
+        /// running past it does not whip the view round.
         near: f32 = 1.5, with_near(f32) [positive] in "m";
     }
 }

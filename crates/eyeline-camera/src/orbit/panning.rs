@@ -10,9 +10,9 @@ settings! {
     /// How an orbit pans over the ground, which is the scene or else the level of its centre.
     #[derive(Copy)]
     pub struct GroundPanSettings {
-        /// Screen heights a second, for the movement keys, the stick and the screen's edge.
+        /// How fast the movement keys, the stick and the window's edge pan, in screen heights a second.
         speed: f32 = 1.0, with_speed(f32) [non_negative] in "screens/s";
-        /// Smoothing of that.
+        /// The half-life that smooths such a pan.
         half_life: f64 = 0.08, with_half_life [non_negative] in "s";
     }
 }

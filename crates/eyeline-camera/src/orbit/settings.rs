@@ -11,28 +11,29 @@ settings! {
     /// For an [`Orbit`](crate::Orbit) camera. At yaw 0 it sits on the target's +Z side.
     #[serde(rename = "Orbit")]
     pub struct OrbitSettings {
-        /// What it circles on a stage.
+        /// The part that it circles.
         target: Option<String> = None, with_target(name) names Part;
-        /// What it circles on a stage when it has no target.
+        /// The point that it circles on a stage when it has no `target`.
         center: Vec3 = Vec3::ZERO, with_center in "m";
-        /// The distance it starts at.
+        /// The distance from the centre that it starts at. An orthographic lens scales with this distance.
         radius: f32 = 4.0, with_radius(f32) [positive] in "m";
-        /// The yaw it starts with.
+        /// The yaw that it starts with. At 0 it is on the +Z side of the centre.
         yaw: Angle = Angle::ZERO, with_yaw;
-        /// The pitch it starts with; a negative one looks down from above.
+        /// The pitch that it starts with. A negative pitch looks down from above.
         pitch: Angle = Angle::ZERO, with_pitch;
-        /// Smoothing of the target's position.
+        /// The half-life with which it catches up with its target. With 0 it follows rigidly.
         follow_half_life: f64 = 0.0, with_follow_half_life [non_negative] in "s";
-        /// Replaces that with a half-life each for sideways, vertical and forward, as the camera faces.
+        /// Replaces `follow_half_life` with one half-life each for sideways, vertical and forward motion,
+        /// as the camera faces.
         follow_half_lives: Option<Vec3> = None, with_follow_half_lives [non_negative]
             in "s" try "(0.1, 0.1, 0.1)";
-        /// Smoothing of looking.
+        /// The half-life with which it follows the player's look input.
         look_half_life: f64 = 0.0, with_look_half_life [non_negative] in "s";
-        /// Smoothing of zooming, and of a change of `radius`.
+        /// The half-life with which it follows a zoom or a change of `radius`.
         zoom_half_life: f64 = 0.0, with_zoom_half_life [non_negative] in "s";
         /// The factor by which one wheel notch changes the radius.
         zoom_step: f64 = 1.1, with_zoom_step [within(1.0, 100.0)] in "ratio";
-        /// Zooming keeps what is under the cursor there.
+        /// Whether zooming keeps the point under the cursor in place.
         zoom_to_cursor: bool = false, with_zoom_to_cursor;
         /// The least and greatest radius.
         radius_limits: (f32, f32) = (0.05, 10_000.0), with_radius_limits [ordered, positive] in "m";
@@ -40,43 +41,49 @@ settings! {
         pitch_limits: (Angle, Angle) = POLES, with_pitch_limits [ordered, within(-90.0, 90.0)];
         /// The lowest and highest yaw, if it may not go all the way round.
         yaw_limits: Option<(Angle, Angle)> = None, with_yaw_limits [ordered] try "(-90, 90)";
-        /// How far above the target the centre is.
+        /// How far above the target the centre of the orbit is.
         height: f32 = 0.0, with_height(f32) in "m";
-        /// Metres right and up by which the view is set off from the centre.
+        /// How far the view is moved to the right and up, for a shot over the shoulder.
         shoulder: Vec2 = Vec2::ZERO, with_shoulder in "m";
-        /// Smoothing of a change of shoulder.
+        /// The half-life with which it follows a change of `shoulder`.
         shoulder_half_life: f64 = 0.1, with_shoulder_half_life [non_negative] in "s";
-        /// Leads a moving target.
+        /// Aims ahead of a moving target, along the ground.
         look_ahead: Option<LookAheadSettings> = None, with_look_ahead;
-        /// Swings round behind a moving target when the player leaves the camera alone.
+        /// Swings round behind a moving target when the player leaves the camera alone, unless the target
+        /// comes straight at it. With `heading`, it swings back to `yaw` instead.
         recenter: Option<RecenterSettings> = None, with_recenter;
-        /// Smoothing of the target's velocity, as those two and `by_speed` see it.
+        /// The half-life that smooths the target's velocity for `look_ahead`, `recenter` and `by_speed`.
         velocity_half_life: f64 = 0.2, with_velocity_half_life [within(0.01, 100.0)] in "s";
-        /// The lowest and highest corner of a box that the camera stays in.
+        /// The lowest and the highest corner of a box that the camera stays in. It stops at once at the
+        /// edge, whereas a `Confine` can brake.
         bounds: Option<(Vec3, Vec3)> = None, with_bounds in "m" try "((-20, -20, -20), (20, 20, 20))";
-        /// Keeps out of the scene's geometry.
+        /// Keeps the camera out of the scene's geometry.
         collision: Option<CollisionSettings> = None, with_collision;
         /// The world's up direction.
         up: Up = Up::Y, with_up;
         /// The lens.
         lens: Lens = Lens::default(), with_lens;
-        /// What it rides on a stage.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
-        /// A new `height` or `lens` eases in by `zoom_half_life`, as a new `radius` does.
+        /// Whether a new `height` or `lens` eases in by `zoom_half_life`, as a new `radius` does.
         ease_changes: bool = false, with_ease_changes;
-        /// It never trails its target by more metres than this, and eases toward that limit.
+        /// The furthest that it may trail behind its target. It eases toward this limit.
         max_lag: Option<f32> = None, with_max_lag [positive] in "m" try "2";
-        /// Turns with its target, as behind a vehicle. Its own yaw and pitch then count from there.
+        /// Makes it turn with its target, as behind a vehicle. Its own yaw and pitch are then relative to
+        /// the target's.
         heading: Option<HeadingSettings> = None, with_heading;
-        /// How it frames a second target while it is locked on. Left out, it takes the defaults.
+        /// How it frames a second target after a `LockOn`. Locking on also works without this block, with
+        /// these defaults.
         lock_on: Option<LockOnSettings> = None, with_lock_on;
-        /// Pans over the ground, as in a strategy game, and not across the picture.
+        /// Makes it pan over the ground, as in a strategy game, instead of across the picture. The movement
+        /// keys then pan too.
         ground_pan: Option<GroundPanSettings> = None, with_ground_pan;
-        /// A turn goes round the point of the scene that is under the cursor as the turn begins.
+        /// Whether a turn goes round the point of the scene that is under the cursor as the turn begins.
         turn_about_cursor: bool = false, with_turn_about_cursor;
-        /// Changes to the shot at each of these pitches, in rising order.
+        /// Changes the shot with the pitch. Each entry is `(pitch, change)`, in rising order.
         by_pitch: Vec<(f64, ShotChange)> = vec![], with_by_pitch in "deg";
-        /// The same at each of these speeds of the target, in metres a second.
+        /// Changes the shot with the target's speed. Each entry is `(speed, change)`, in rising order.
         by_speed: Vec<(f64, ShotChange)> = vec![], with_by_speed in "m/s";
     }
     checked by lists_are_ordered
@@ -117,9 +124,9 @@ impl OrbitSettings {
 settings! {
     /// How far a camera leads its target on the ground plane.
     pub struct LookAheadSettings {
-        /// It leads by the distance covered in this time.
+        /// It leads the target by the distance that the target covers in this time.
         seconds: f32 = 0.3, with_seconds(f32) [non_negative] in "s";
-        /// But by no more metres than this.
+        /// The furthest that it leads.
         max_distance: f32 = 3.0, with_max_distance(f32) [non_negative] in "m";
         /// The half-life with which the lead starts and stops gently. With 0 it starts at full speed.
         ease: f64 = 0.0, with_ease [non_negative] in "s";
@@ -137,11 +144,11 @@ impl LookAheadSettings {
 settings! {
     /// How an orbit swings round behind a moving target.
     pub struct RecenterSettings {
-        /// Seconds after the player last looked around before it begins.
+        /// How long it waits after the player last looked around.
         delay: f64 = 1.5, with_delay [non_negative] in "s";
-        /// How quickly it gets there.
+        /// The half-life of the swing.
         half_life: f64 = 0.6, with_half_life [positive] in "s";
-        /// Below this speed of the target it fades out.
+        /// The swing fades out when the target is slower than this.
         min_speed: f32 = 0.5, with_min_speed(f32) [positive] in "m/s";
     }
 }

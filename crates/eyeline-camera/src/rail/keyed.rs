@@ -11,15 +11,17 @@ settings! {
     /// A rail's camera at one place. Each value changes smoothly between the keys that have it.
     #[derive(Copy)]
     pub struct RailKey {
-        /// The number of one of the rail's `points`, from 0. 1.5 is half way from the second to the third.
+        /// Where the key is, as the index of one of the rail's `points`, from 0. 1.5 is half way from the
+        /// second point to the third.
         point: f64 = 0.0, with_point [non_negative] in "count";
-        /// With `travel: Keyed`, the seconds from the start. Two times at one point make a pause.
+        /// With `travel: Keyed`, when the camera gets here. Two times at one point make a pause.
         time: Option<f64> = None, with_time [non_negative] in "s" try "0";
-        /// A positive roll lifts its right side.
+        /// The camera's roll here. A positive roll lifts its right side.
         roll: Option<Angle> = None, with_roll try "0";
-        /// The point that it looks at, for a rail with no `target`.
+        /// The point that it looks at here, if the rail has no `target`. The view whips round if that point
+        /// passes close by, or straight above or below.
         look_at: Option<Vec3> = None, with_look_at in "m" try "(0, 0, -1)";
-        /// In place of that of the rail's lens.
+        /// The field of view here, in place of that of the rail's `lens`.
         fov: Option<FieldOfView> = None, with_fov try "Vertical(60)";
     }
 }

@@ -11,9 +11,9 @@ settings! {
     pub struct SolidSettings {
         /// How far its middle keeps from walls.
         radius: f32 = 0.3, with_radius(f32) [within(0.01, 100.0)] in "m";
-        /// It fits under nothing lower.
+        /// Its height. It can't pass under anything lower.
         height: f32 = 1.8, with_height(f32) [positive] in "m";
-        /// The highest step that it climbs.
+        /// The highest step that it climbs, or goes down without falling.
         step: f32 = 0.4, with_step(f32) [non_negative] in "m";
         /// The steepest slope that it walks up.
         max_slope: Angle = Angle::degrees(50.0), with_max_slope [within(0.0, 90.0)];

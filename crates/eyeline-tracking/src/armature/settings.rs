@@ -6,17 +6,17 @@ use super::{Expression, MorphBinding, RangeMaps};
 settings! {
     /// What to use instead of what would be detected. Joints and morph targets go by name.
     pub struct ArmatureSettings {
-        /// The head.
+        /// The name of the head joint.
         head: Option<String> = None, with_head(name);
         /// The joints that share a turn, from the lowest up. The head is added if it is left out.
         chain: Option<Vec<Link>> = None, with_chain;
-        /// The two eye bones, or none to leave them alone.
+        /// The names of the two eye bones, or `[]` to leave them alone.
         eyes: Option<Vec<String>> = None, with_eyes;
         /// The level direction that the model faces at rest.
         facing: Option<Vec3> = None, with_facing in "ratio" try "(0, 0, 1)";
         /// From the head joint to between the eyes at rest: right, up and forward in the model's units.
         eye_offset: Option<Vec3> = None, with_eye_offset in "model units" try "(0, 0.1, 0.1)";
-        /// The morph targets that shut the eyes.
+        /// The names of the morph targets that shut the eyes.
         eyelids: Option<Vec<String>> = None, with_eyelids;
     }
     checked by is_usable
@@ -41,13 +41,13 @@ fn is_usable(settings: &ArmatureSettings) -> Checked {
 settings! {
     /// One joint of a chain.
     pub struct Link {
-        /// Its name.
+        /// The joint's name.
         joint: String = String::new(), with_joint;
-        /// Its part of a turn, relative to the others'.
+        /// The joint's share of a turn, relative to the other joints' shares.
         share: f32 = 1.0, with_share(f32) [non_negative] in "ratio";
-        /// The furthest it turns from its animation. The others take what it can't.
+        /// The furthest that the joint turns from its animation. The other joints take the rest.
         limit: Angle = Angle::degrees(180.0), with_limit [within(0.0, 180.0)];
-        /// It takes its full share only of a turn of 70 degrees or more, as a spine does.
+        /// Whether the joint takes its full share only in a turn of 70 degrees or more, as a spine does.
         reluctant: bool = false, with_reluctant;
     }
 }
