@@ -38,6 +38,7 @@ cargo xtask bands               derive the human bands from the recordings in EY
 cargo xtask fit [PERSON..]      fit the constants of Lifelike to those recordings, but for these people
 cargo xtask scores              print the table of scores for people and controllers
 cargo xtask picture             take the README's picture of a report, with Chromium and EYELINE_DATA
+cargo xtask reference           write the tables of docs/settings.md from the declarations
 cargo xtask plot                draw the plots in docs/gaze.md, one of them from the recordings";
 
 /// The commit of the first release.
@@ -96,6 +97,7 @@ fn main() -> ExitCode {
         Some("scores") => scores::print(),
         Some("picture") => picture::write(),
         Some("plot") => example("plot", "dev", &[]),
+        Some("reference") => example("reference", "dev", &[]),
         Some("fit") => example("fit", "release", &arguments[2..]),
         Some("semver") => semver::check(),
         None | Some("help" | "-h" | "--help") => {

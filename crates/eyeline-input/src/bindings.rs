@@ -68,15 +68,16 @@ impl KeySettings {
 settings! {
     /// A named action, such as "jump".
     pub struct ActionSettings {
-        /// The ways to do it. Each is a chord of buttons that are down together, often just one.
+        /// The ways to trigger the action. Each is a list of buttons that must be down together, and often
+        /// has just one.
         bindings: Vec<Vec<Button>> = vec![], with_bindings;
-        /// Let go within this time, a press is a tap.
+        /// A press that is released within this time is a tap.
         tap_seconds: f64 = 0.2, with_tap_seconds [positive] in "s";
-        /// Down for this long, a press is a hold.
+        /// A press that lasts this long is a hold.
         hold_seconds: f64 = 0.5, with_hold_seconds [positive] in "s";
         /// A press this soon after a tap is a double tap.
         double_tap_seconds: f64 = 0.3, with_double_tap_seconds [positive] in "s";
-        /// A chord counts only if its last button is pressed last, as in Ctrl and then S.
+        /// Whether a chord counts only if its last button is pressed last, as in Ctrl and then S.
         modifiers_first: bool = false, with_modifiers_first;
     }
     checked by no_empty_chord
@@ -96,11 +97,11 @@ impl From<Button> for ActionSettings {
 settings! {
     /// Actions that are switched on together and come before those of play, such as a menu's.
     pub struct ContextSettings {
-        /// Higher ones get a press first. Play is below them all.
+        /// A context with a higher priority gets a press first. The controls' own `actions` come last.
         priority: i32 = 0, with_priority in "count";
         /// Whether it starts switched on.
         active: bool = false, with_active;
-        /// What it keeps from the contexts below it.
+        /// Which input it keeps from the contexts and actions below it.
         consumes: Consumes = Consumes::Bound, with_consumes;
         /// Its actions, by name.
         #[serde(deserialize_with = "eyeline_math::settings::unique_names")]

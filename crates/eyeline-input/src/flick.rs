@@ -16,9 +16,9 @@ settings! {
     /// A stick reports its direction in steps of about half a degree, which show as a stutter.
     /// Small steps are eased in and large ones are not, so a fast roll has no lag. Nothing is lost.
     pub struct FlickSmoothing {
-        /// A step this large is taken at once. One of half the size or less is wholly eased.
+        /// A step of this size or more is made at once. One of half this size or less is wholly smoothed.
         threshold: Angle = Angle::degrees(4.0), with_threshold [within(0.01, 180.0)];
-        /// The seconds in which half of an eased step is made.
+        /// The half-life with which a smoothed step is made.
         half_life: f64 = 0.025, with_half_life [within(0.001, 1.0)] in "s";
     }
 }

@@ -11,11 +11,11 @@ settings! {
     pub struct GyroSettings {
         /// Which turn of the pad is a turn sideways.
         space: GyroSpace = GyroSpace::Player, with_space;
-        /// Degrees of view for each degree of the pad.
+        /// How many degrees the view turns for each degree that the pad turns.
         sensitivity: f64 = 1.0, with_sensitivity [non_negative] in "ratio";
-        /// Tilting up looks down.
+        /// Whether tilting the pad up looks down.
         invert_y: bool = false, with_invert_y;
-        /// The gyro aims only while this button is down.
+        /// If this is given, the gyro aims only while this button is down.
         button: Option<Button> = None, with_button;
         /// Learns the sensor's drift whenever the pad lies still.
         calibration: Option<CalibrationSettings> = None, with_calibration;
@@ -39,11 +39,11 @@ impl Validate for GyroSpace {}
 settings! {
     /// When a gyro counts as lying still.
     pub struct CalibrationSettings {
-        /// How long the reading must be steady.
+        /// How long the reading must be steady for the pad to count as still.
         seconds: f64 = 2.0, with_seconds [within(0.01, 3600.0)] in "s";
-        /// How far, in degrees a second, a steady reading may wander.
+        /// How far a reading may wander and still count as steady.
         noise: f64 = 0.5, with_noise [non_negative] in "deg/s";
-        /// The largest believable drift, in degrees a second. Steady turning above it is aiming.
+        /// The largest believable drift. A steady turn that is faster than this is taken for aiming.
         max_drift: f64 = 3.0, with_max_drift [non_negative] in "deg/s";
     }
 }

@@ -9,11 +9,12 @@ use crate::{FlickSettings, MoveStickSettings};
 settings! {
     /// How the look stick responds.
     pub struct LookStickSettings {
-        /// Nearer the centre than this is no input; the rest is rescaled to start from 0.
+        /// A deflection smaller than this counts as none. The rest of the stick's travel is rescaled to
+        /// start from 0.
         dead_zone: f64 = 0.15, with_dead_zone [within(0.0, 0.95)] in "ratio";
-        /// This near the rim is full input.
+        /// A deflection this near to the rim counts as full.
         outer_dead_zone: f64 = 0.0, with_outer_dead_zone [within(0.0, 0.95)] in "ratio";
-        /// This near an axis snaps to it.
+        /// A deflection this near to an axis snaps to that axis.
         axial_dead_zone: f64 = 0.0, with_axial_dead_zone [within(0.0, 0.7)] in "ratio";
         /// The deflection is raised to this power; above 1 gives finer aim near the centre.
         curve: f64 = 1.0, with_curve [within(0.1, 10.0)] in "ratio";
@@ -21,9 +22,9 @@ settings! {
         degrees_per_second: f64 = 180.0, with_degrees_per_second [non_negative] in "deg/s";
         /// The vertical rate as a share of the horizontal.
         vertical_scale: f64 = 1.0, with_vertical_scale [non_negative] in "ratio";
-        /// Pushing right looks left.
+        /// Whether pushing right looks left.
         invert_x: bool = false, with_invert_x;
-        /// Pushing up looks down.
+        /// Whether pushing up looks down.
         invert_y: bool = false, with_invert_y;
         /// Turns sideways faster while the stick is held at the rim.
         acceleration: Option<AccelerationSettings> = None, with_acceleration;
@@ -36,11 +37,11 @@ settings! {
 settings! {
     /// Extra sideways turning for a stick held at the rim.
     pub struct AccelerationSettings {
-        /// The factor on the turn rate once it has built up.
+        /// The factor by which the turn rate grows.
         boost: f64 = 2.0, with_boost [within(1.0, 100.0)] in "ratio";
-        /// How long it takes to build up.
+        /// How long the boost takes to build up.
         seconds: f64 = 0.5, with_seconds [within(0.001, 60.0)] in "s";
-        /// The deflection, after dead zones and curve, from which it builds.
+        /// The deflection, after dead zones and curve, from which the boost builds up.
         threshold: f64 = 0.9, with_threshold [within(0.01, 1.0)] in "ratio";
     }
 }

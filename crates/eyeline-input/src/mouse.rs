@@ -6,9 +6,9 @@ use crate::Button;
 settings! {
     /// How the mouse looks, pans and zooms.
     pub struct MouseSettings {
-        /// Sensitivity, unless one of the next two is given.
+        /// The sensitivity, unless `centimetres_per_turn` or `quake_sensitivity` is given.
         degrees_per_count: f64 = 0.1, with_degrees_per_count [non_negative] in "deg/count";
-        /// Sensitivity as the desk distance for 360 degrees, at `dpi`.
+        /// The sensitivity as the distance on the desk for a turn of 360 degrees, at this `dpi`.
         centimetres_per_turn: Option<f64> = None, with_centimetres_per_turn [positive] in "cm" try "30";
         /// Sensitivity as in Quake and Source games, where 1 is 0.022 degrees a count.
         quake_sensitivity: Option<f64> = None, with_quake_sensitivity [positive] in "ratio" try "2";
@@ -16,21 +16,23 @@ settings! {
         dpi: f64 = 800.0, with_dpi [positive] in "counts/inch";
         /// Vertical sensitivity as a share of the horizontal.
         vertical_scale: f64 = 1.0, with_vertical_scale [non_negative] in "ratio";
-        /// Moving right looks left.
+        /// Whether moving the mouse right looks left.
         invert_x: bool = false, with_invert_x;
-        /// Moving down looks up.
+        /// Whether moving the mouse down looks up.
         invert_y: bool = false, with_invert_y;
-        /// The mouse looks only while this button is down.
+        /// If this is given, the mouse looks only while this button is down.
         look_button: Option<Button> = None, with_look_button;
-        /// While this button is down the mouse drags the view sideways instead.
+        /// While this button is down, the mouse drags the view sideways instead of looking.
         pan_button: Option<Button> = None, with_pan_button;
         /// The counts that pan by one screen height.
         counts_per_screen: f64 = 1000.0, with_counts_per_screen [positive] in "counts/screen";
         /// The pixels of touchpad scrolling that count as one wheel notch.
         pixels_per_notch: f64 = 100.0, with_pixels_per_notch [positive] in "pixels/notch";
-        /// With the pan button down, the scene follows the cursor exactly, and counts are ignored.
+        /// Whether a pan keeps the grabbed point exactly under the cursor, instead of going by
+        /// `counts_per_screen`.
         pans_by_cursor: bool = false, with_pans_by_cursor;
-        /// A cursor within this share of the window's height from an edge moves the player that way.
+        /// A cursor within this share of the window's height from an edge acts as the movement key for that
+        /// direction.
         edge_scroll: Option<f32> = None, with_edge_scroll [within(0.001, 0.5)] in "screens" try "0.02";
     }
     checked by one_sensitivity

@@ -21,17 +21,19 @@ settings! {
         gyro: GyroSettings = GyroSettings::default(), with_gyro;
         /// The buttons that move, look and zoom.
         keys: KeySettings = KeySettings::default(), with_keys;
-        /// Slows looking as the lens zooms in.
+        /// Slows looking as the lens zooms in, by the ratio of the tangents of half the fields of view.
         zoom_scaling: Option<ZoomScaling> = None, with_zoom_scaling;
         /// What becomes of looking while [`TimeScale`](crate::InputEvent::TimeScale) slows the game.
         slow_motion: SlowMotion = SlowMotion::SlowsSticks, with_slow_motion;
-        /// The actions of play, by name.
+        /// The game's actions, by name.
         #[serde(deserialize_with = "eyeline_math::settings::unique_names")]
         actions: BTreeMap<String, ActionSettings> = BTreeMap::new(), with_actions;
-        /// Sets of actions that can come before those of play, by name.
+        /// Further sets of actions that can be switched on, such as a menu's, by name. They get a press
+        /// before `actions` do.
         #[serde(deserialize_with = "eyeline_math::settings::unique_names")]
         contexts: BTreeMap<String, ContextSettings> = BTreeMap::new(), with_contexts;
-        /// Gestures on a touch screen or a trackpad. Without this block they do nothing.
+        /// Gestures on a touch screen or a trackpad. Without this block, touches and pinches do nothing and
+        /// a trackpad's scrolling zooms.
         touch: Option<TouchSettings> = None, with_touch;
     }
     checked by ControlSettings::action_names_are_unique

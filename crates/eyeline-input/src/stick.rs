@@ -5,11 +5,12 @@ use eyeline_math::{Vec2, settings};
 settings! {
     /// How the move stick responds.
     pub struct MoveStickSettings {
-        /// Nearer the centre than this is no input; the rest is rescaled to start from 0.
+        /// A deflection smaller than this counts as none. The rest of the stick's travel is rescaled to
+        /// start from 0.
         dead_zone: f64 = 0.15, with_dead_zone [within(0.0, 0.95)] in "ratio";
-        /// This near the rim is full input.
+        /// A deflection this near to the rim counts as full.
         outer_dead_zone: f64 = 0.0, with_outer_dead_zone [within(0.0, 0.95)] in "ratio";
-        /// This near an axis snaps to it.
+        /// A deflection this near to an axis snaps to that axis.
         axial_dead_zone: f64 = 0.0, with_axial_dead_zone [within(0.0, 0.7)] in "ratio";
         /// The deflection is raised to this power; above 1 gives finer control near the centre.
         curve: f64 = 1.0, with_curve [within(0.1, 10.0)] in "ratio";

@@ -11,12 +11,12 @@ settings! {
         one_finger: OneFinger = OneFinger::Looks, with_one_finger;
         /// How far a drag of one screen height looks. A negative number turns the other way.
         degrees_per_screen: f64 = 120.0, with_degrees_per_screen in "deg/screen";
-        /// Twisting two fingers turns the view, as seen from above.
+        /// Whether twisting two fingers turns the view, as seen from above.
         twists: bool = false, with_twists;
         /// The camera's `zoom_step`, by which a pinch is counted in notches. If the two are the
         /// same, the scene stays under both fingers.
         zoom_step: f64 = 1.1, with_zoom_step [within(1.001, 100.0)] in "ratio";
-        /// Scrolling on a trackpad pans, where otherwise it zooms.
+        /// Whether scrolling on a trackpad pans. Otherwise it zooms.
         scroll_pans: bool = true, with_scroll_pans;
     }
 }

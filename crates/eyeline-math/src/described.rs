@@ -238,7 +238,8 @@ macro_rules! choices {
                 $variant:ident $(($($item:ty),*))?
                 $({$(
                     $(#[$($field_attribute:tt)*])*
-                    $field:ident: $type:ty [$($field_rules:tt)*] in $field_unit:literal,
+                    $field:ident: $type:ty [$($field_rules:tt)*]
+                    $(in $field_unit:literal)? $(names $names:ident)?,
                 )*})?
                 $([$($rules:tt)*])? $(in $unit:literal)? $(try $start:literal)?,
             )*
@@ -264,7 +265,8 @@ macro_rules! choices {
                         $(Kind::Block {
                             fields: &[$($crate::described_field!(
                                 $(#[$($field_attribute)*])*
-                                $field: <$type as Described<W>>::KIND, [$($field_rules)*] in $field_unit
+                                $field: <$type as Described<W>>::KIND, [$($field_rules)*]
+                                $(in $field_unit)? $(names $names)?
                             )),*],
                             defaults: None,
                         })?

@@ -11,8 +11,7 @@ mod sources;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::catalog::Ron;
-pub use self::catalog::SCENARIO;
+pub use self::catalog::{Ron, SCENARIO, UNTUNED};
 use self::outline::Outline;
 use self::scene::scene_of;
 pub use self::setting::Setting;

@@ -50,14 +50,15 @@ pub use self::rehearsal::Rehearsal;
 settings! {
     /// Everything on a [`Stage`].
     pub struct StageSettings {
-        /// With each part's name, it decides all of that part's randomness.
+        /// Together with each part's name, this decides everything that is random.
         seed: u64 = 0, with_seed(u64) in "count";
-        /// The player's controls. Every part that takes input gets it, unless a `Player` part steers it.
+        /// The first player's controls. Every part that takes input gets it from these, unless a `Player`
+        /// part steers it.
         controls: ControlSettings = ControlSettings::default(), with_controls;
         /// Targets, cameras and characters, by name.
         #[serde(deserialize_with = "eyeline_math::settings::unique_names")]
         parts: BTreeMap<String, Part> = BTreeMap::new(), with_parts;
-        /// Geometry of the stage's own, besides the game's scene.
+        /// Geometry that the stage holds itself, besides the scene that the game gives it.
         obstacles: Vec<Obstacle> = vec![], with_obstacles;
     }
 }

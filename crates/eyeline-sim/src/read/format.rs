@@ -20,7 +20,7 @@ use serde::Deserialize;
 
 pub use self::event::{Event, Script};
 pub use self::expectation::{Bounds, Expectation, Expected, Flaw, SameAtRates};
-pub use self::frames::{Frames, check_rate};
+pub use self::frames::{Frames, HIGHEST_RATE, check_rate};
 pub use self::keyframes::Keyframes;
 use self::keyframes::in_time_order;
 pub use self::parts::{Camera, Circle, MovedBy, Path, Recorded, Recording, Target};
@@ -29,7 +29,7 @@ pub use self::parts::{Camera, Circle, MovedBy, Path, Recorded, Recording, Target
 pub const VERSION: u32 = 1;
 
 /// The same as for a journal, so that any journal can become a scenario.
-const LONGEST: f64 = Journal::LONGEST;
+pub const LONGEST: f64 = Journal::LONGEST;
 const MOST_PARTS: usize = 10_000;
 
 #[derive(Clone, Debug, Deserialize)]

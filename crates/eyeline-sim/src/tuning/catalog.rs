@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use eyeline::input::ControlSettings;
 use eyeline::settings::Document;
-use eyeline::stage::{CharacterSettings, PlayerSettings};
+use eyeline::stage::{CharacterSettings, Obstacle, PlayerSettings};
 use eyeline_math::described::{Described, Field, Kind, Writer};
-use eyeline_math::described_field;
+use eyeline_math::{Orientation, described_field};
 
-use crate::read::format::{Camera, Target};
+use crate::read::format::{Camera, HIGHEST_RATE, LONGEST, Recording, Target, VERSION};
 
 /// Writes defaults as scenarios have them.
 pub struct Ron;
@@ -26,12 +26,108 @@ const fn by_name<T: Described<Ron>>(name: &'static str, doc: &'static str) -> Fi
 /// The sections of a scenario that hold settings.
 pub const SCENARIO: Kind = Kind::Block {
     fields: &[
-        by_name::<Camera>("cameras", "What films the scene."),
-        by_name::<CharacterSettings>("characters", "Who looks at things."),
-        by_name::<Target>("targets", "What is followed and looked at."),
+        by_name::<Camera>("cameras", "The cameras that film the scene."),
+        by_name::<CharacterSettings>("characters", "The characters, who look at things."),
+        by_name::<Target>(
+            "targets",
+            "The things that are followed and looked at, such as the hero.",
+        ),
         by_name::<PlayerSettings>("players", "The players besides the first."),
-        Field::new("controls", "The player's controls.", <ControlSettings as Described<Ron>>::KIND),
-        described_field!(#[doc = "It decides all that is random."] seed: Kind::Integer, [non_negative] in "count"),
+        Field::new(
+            "controls",
+            "The first player's controls.",
+            <ControlSettings as Described<Ron>>::KIND,
+        ),
+        described_field!(
+            /// Together with each part's name, this decides everything that is random.
+            seed: Kind::Integer, [non_negative] in "count"
+        ),
     ],
-    defaults: Some(|| "(seed: 0)".into()),
+    defaults: Some(|| {
+        "(cameras: {}, characters: {}, targets: {}, players: {}, controls: (), seed: 0)".into()
+    }),
 };
+
+/// The other fields of a scenario, which are in the reference but not on the tuning page.
+pub const UNTUNED: Kind = Kind::Block {
+    fields: &[
+        described_field!(
+            /// How long the scenario runs. The last frame is cut short to end at this time.
+            duration: Kind::Number, [positive, within(0.0, LONGEST)] in "s"
+        ),
+        described_field!(
+            /// The frame rate.
+            rate: Kind::Number, [positive, within(0.0, HIGHEST_RATE)] in "Hz"
+        ),
+        described_field!(
+            /// The lengths of the frames, in place of `rate`.
+            frames: Kind::Optional(&Kind::Choice(|| FRAMES)),
+        ),
+        described_field!(
+            /// The geometry that cameras collide with and that blocks sight.
+            obstacles: <Vec<Obstacle> as Described<Ron>>::KIND,
+        ),
+        described_field!(
+            /// What happens, as a list of `(time, event)`.
+            events: Kind::List(&Kind::Raw),
+        ),
+        described_field!(
+            /// The expectations that must hold for the scenario to pass.
+            expect: Kind::List(&Kind::Raw),
+        ),
+        described_field!(
+            /// The parts that are left out at the start, and wait for an `Add` event.
+            absent: Kind::List(&Kind::Text), names Part
+        ),
+        described_field!(
+            /// Animation for the heads of characters that have no `rig`. Each has a list of times
+            /// and angles in time order, which the head follows smoothly.
+            head_motion: <BTreeMap<String, Vec<(f64, Orientation)>> as Described<Ron>>::KIND, in "s"
+        ),
+        described_field!(
+            /// Recorded play to replay. It gives the frames too, unless `rate` or `frames` is set.
+            recording: <Option<Recording> as Described<Ron>>::KIND,
+        ),
+        described_field!(
+            /// The version of the file format.
+            version: Kind::Integer, [within(1.0, VERSION as f64)] in "count"
+        ),
+    ],
+    defaults: Some(|| {
+        format!(
+            "(rate: 60, frames: None, obstacles: [], events: [], expect: [], absent: [], \
+            head_motion: {{}}, recording: None, version: {VERSION})"
+        )
+    }),
+};
+
+const fn frames(name: &'static str, doc: &'static str, fields: &'static [Field]) -> Field {
+    Field::new(name, doc, Kind::Block { fields, defaults: None })
+}
+
+const FRAMES: &[Field] = &[
+    frames(
+        "Even",
+        "Every frame is as long as the others.",
+        &[described_field!(
+            /// The frame rate.
+            rate: Kind::Number, [positive, within(0.0, HIGHEST_RATE)] in "Hz"
+        )],
+    ),
+    frames(
+        "Jitter",
+        "Each frame has a random length.",
+        &[
+            described_field!(#[doc = "The shortest frame."] min: Kind::Number, [positive] in "s"),
+            described_field!(#[doc = "The longest frame."] max: Kind::Number, [positive] in "s"),
+        ],
+    ),
+    frames(
+        "Listed",
+        "The frames have the lengths in a list, which repeats until the end.",
+        &[described_field!(
+            /// The length of each frame.
+            seconds: Kind::List(&Kind::Number), [positive] in "s"
+        )],
+    ),
+];

@@ -1,60 +1,61 @@
-use eyeline_math::described::{Described, Kind, Writer};
 use eyeline_math::settings::{Checked, field, positive, require};
-use eyeline_math::{Angle, Axes, Mesh, Pose, Solid, Up, Validate, Vec3, quat};
+use eyeline_math::{Angle, Axes, Mesh, Pose, Solid, Up, Validate, Vec3, choices, quat};
 use serde::{Deserialize, Serialize};
 
-/// Geometry that cameras collide with and that hides things. With a parent it turns and moves.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub enum Obstacle {
-    /// A box.
-    Box {
-        /// Its lowest corner.
-        min: Vec3,
-        /// Its highest corner.
-        max: Vec3,
-        /// What it rides.
-        #[serde(default)]
-        parent: Option<String>,
-    },
-    /// A sphere.
-    Sphere {
-        /// Its centre.
-        #[serde(default)]
-        center: Vec3,
-        /// Its radius.
-        radius: f32,
-        /// What it rides.
-        #[serde(default)]
-        parent: Option<String>,
-    },
-    /// The triangles of a glTF, GLB or OBJ file. A stage reads no files, so this blocks nothing
-    /// until it has them from [`Stage::set_mesh`](super::Stage::set_mesh).
+choices! {
+    /// Geometry that cameras collide with and that hides things. With a parent it turns and moves.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
     #[non_exhaustive]
-    Mesh {
-        /// In a scenario, relative to the scenario's file.
-        file: String,
-        /// Where the file's origin is put.
-        #[serde(default)]
-        position: Vec3,
-        /// Its turn about the up axis.
-        #[serde(default)]
-        yaw: Angle,
-        /// The metres in one of the file's units.
-        #[serde(default = "one")]
-        scale: f32,
-        /// What it rides.
-        #[serde(default)]
-        parent: Option<String>,
-        /// The world's up direction, to which the file's +Y is turned.
-        #[serde(default)]
-        up: Up,
-        /// The [hash](Mesh::content) that its triangles must have, in 16 hexadecimal digits. Saves
-        /// and journals hold it, so that they never go on in another level.
-        #[serde(default)]
-        content: Option<String>,
-    },
+    pub enum Obstacle {
+        /// A box.
+        Box {
+            /// The corner with the lowest x, y and z.
+            min: Vec3 [] in "m",
+            /// The corner with the highest x, y and z.
+            max: Vec3 [] in "m",
+            /// A part that it moves and turns with. Its corners are then relative to that part.
+            #[serde(default)]
+            parent: Option<String> [] names Part,
+        } try "Box(min: (0, 0, 0), max: (1, 1, 1))",
+        /// A sphere.
+        Sphere {
+            /// Its centre.
+            #[serde(default)]
+            center: Vec3 [] in "m",
+            /// Its radius.
+            radius: f32 [positive] in "m",
+            /// A part that it moves with. Its centre is then relative to that part.
+            #[serde(default)]
+            parent: Option<String> [] names Part,
+        } try "Sphere(radius: 1)",
+        /// The triangles of a glTF, GLB or OBJ file. A stage reads no files, so this blocks nothing
+        /// until it has them from [`Stage::set_mesh`](super::Stage::set_mesh).
+        #[non_exhaustive]
+        Mesh {
+            /// The glTF, GLB or OBJ file. In a scenario, the path is relative to the scenario's file.
+            file: String [] names File,
+            /// Where the file's origin is put, once the mesh has been scaled and turned.
+            #[serde(default)]
+            position: Vec3 [] in "m",
+            /// How far the mesh is turned about the up axis.
+            #[serde(default)]
+            yaw: Angle [],
+            /// The length of one of the file's units.
+            #[serde(default = "one")]
+            scale: f32 [positive] in "m",
+            /// A part that it moves and turns with. Its position is then relative to that part.
+            #[serde(default)]
+            parent: Option<String> [] names Part,
+            /// The world's up direction, to which the file's +Y is turned.
+            #[serde(default)]
+            up: Up [],
+            /// The [`content`](Mesh::content) hash that its triangles must have, in 16 hexadecimal digits.
+            /// Saves, journals and scenarios made from play hold it, so that they never go on in another level.
+            #[serde(default)]
+            content: Option<String> [],
+        } try "Mesh(file: \"level.glb\")",
+    }
 }
 
 fn one() -> f32 {
@@ -129,11 +130,6 @@ impl Obstacle {
 /// A mesh's hash as files hold it.
 pub(crate) fn content_of(mesh: &Mesh) -> String {
     format!("{:016x}", mesh.content())
-}
-
-// A level is drawn in an editor, and has nothing to tune.
-impl<W: Writer> Described<W> for Obstacle {
-    const KIND: Kind = Kind::Raw;
 }
 
 impl Validate for Obstacle {

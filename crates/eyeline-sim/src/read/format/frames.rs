@@ -26,7 +26,7 @@ pub enum Frames {
 }
 
 const MOST_FRAMES: f64 = 2e7;
-const HIGHEST_RATE: f64 = 1e5;
+pub const HIGHEST_RATE: f64 = 1e5;
 
 fn check_count(frames: f64) -> Checked {
     require(frames <= MOST_FRAMES, || {

@@ -159,28 +159,31 @@ impl Validate for Camera {
 
 settings! {
     pub struct Fixed {
-        /// Where it is.
+        /// Its position.
         position: Vec3 = Vec3::ZERO, with_position in "m";
-        /// How it is turned.
+        /// How it is turned, with +Y up.
         angles: Orientation = Orientation::ZERO, with_angles;
-        /// What it rides.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
     }
 }
 
 settings! {
     pub struct Path {
-        /// Where it is at each of these times, in order.
+        /// Its positions, as `(time, position)` in time order. Two points at the same time make a jump.
         points: Vec<(f64, Vec3)> = vec![], with_points in "s", "m";
-        /// How it is turned at each of these times, in order.
+        /// Its rotations, as `(time, angles)` in time order.
         angles: Vec<(f64, Orientation)> = vec![], with_angles in "s";
-        /// It curves through them, and does not go in straight lines.
+        /// Whether it curves through the points, instead of going in straight lines. It then eases to a
+        /// stop at a point that is given twice.
         smooth: bool = false, with_smooth;
-        /// It starts again after the last.
+        /// Whether it starts again after the last point. Otherwise it stays there.
         repeat: bool = false, with_repeat;
-        /// It is moved only at a game's fixed updates.
+        /// Moves it only at fixed updates, as a game's physics would.
         ticks: Option<Ticks> = None, with_ticks;
-        /// What it rides.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
     }
     checked by has_keys_in_order
@@ -199,51 +202,56 @@ settings! {
     pub struct Ticks {
         /// How many updates there are in a second.
         rate: f64 = 60.0, with_rate [positive] in "Hz";
-        /// The game draws it between its last two updates.
+        /// Whether it is shown between its last two updates, which is smooth but one update late.
         interpolate: bool = true, with_interpolate;
     }
 }
 
 settings! {
     pub struct Circle {
-        /// What it goes round.
+        /// The middle of the circle.
         center: Vec3 = Vec3::ZERO, with_center in "m";
-        /// How far from there it keeps.
+        /// The radius of the circle.
         radius: f64 = 1.0, with_radius [positive] in "m";
         /// How fast it goes. At a positive speed it turns left.
         speed: f64 = 1.0, with_speed in "m/s";
-        /// What it rides.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
     }
 }
 
 settings! {
     pub struct Recorded {
-        /// The recorded path.
+        /// The TUM, EuRoC or KITTI file that holds the path.
         file: String = String::new(), with_file names File;
         /// Where the recording's origin is put.
         position: Vec3 = Vec3::ZERO, with_position in "m";
-        /// How far the whole recording is turned about that.
+        /// How far the whole recording is turned about `position`.
         yaw: Angle = Angle::ZERO, with_yaw;
-        /// How long after its first pose the scenario begins.
+        /// How far into the recording the scenario begins.
         start: f64 = 0.0, with_start [non_negative] in "s";
-        /// The recording's up.
+        /// The axis that is up in the recording's world. Left out, it follows from the file's format.
         up: Option<Axis> = None, with_up;
-        /// The camera's own axis that it looks along.
+        /// The recorded camera's own axis that points ahead. Left out, it follows from the format and `up`.
         looks_along: Option<Axis> = None, with_looks_along;
-        /// The camera's own axis that is up in its picture.
+        /// The recorded camera's own axis that is up in its picture. Left out, it follows from the other
+        /// two.
         top: Option<Axis> = None, with_top;
         /// Whether the axes are left-handed, as Unity's and Unreal's are.
         left_handed: bool = false, with_left_handed;
-        /// What its times count.
+        /// The unit of the file's times, such as `"ms"`, `"100ns"` or `"60hz"`. Left out, it follows from
+        /// the header or the format.
         time_unit: Option<TimeUnit> = None, with_time_unit;
-        /// The length of one of the file's units.
+        /// The length of one of the file's units. Left out, it is as the header says, or else 1.
         scale: Option<f64> = None, with_scale in "m" try "1";
-        /// Whether positions count from the first. By default they do if that is over 100 km out.
+        /// Whether the first pose, and not the origin, is put at `position`. Left out, that is done if the
+        /// path starts over 100 km out.
         recentre: Option<bool> = None, with_recentre;
-        /// The lens, if it is a camera.
+        /// The lens, if it is used as a camera.
         lens: Lens = Lens::default(), with_lens;
-        /// What it rides.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
     }
     checked by can_be_read
@@ -264,11 +272,12 @@ fn can_be_read(recorded: &Recorded) -> Checked {
 settings! {
     /// A journal of play.
     pub struct Recording {
-        /// The journal.
+        /// The journal that the game wrote.
         file: String = String::new(), with_file names File;
-        /// Whether parts go on from the state that it saved.
+        /// Whether parts go on from the state that the journal saved. A part whose starting place or seed
+        /// you edit starts from its settings all the same.
         resume: bool = true, with_resume;
-        /// The files of the meshes in the game's own scene, which the journal knows by content.
+        /// The files of the meshes that were in the game's own scene. The journal holds only their hashes.
         levels: Vec<String> = vec![], with_levels names File;
     }
     checked by names_a_journal

@@ -11,9 +11,9 @@ settings! {
     /// For a part that is at a camera's [`aim_point`](eyeline_camera::View::aim_point), which no shake moves.
     #[serde(rename = "AimPoint")]
     pub struct AimPointSettings {
-        /// The camera that aims.
+        /// The camera whose line of sight it marks. This is required.
         camera: Option<String> = None, with_camera(name) names Camera;
-        /// How far away it is when nothing is hit.
+        /// How far along that line the point is when nothing is hit.
         reach: f32 = 100.0, with_reach(f32) [positive] in "m";
     }
 }

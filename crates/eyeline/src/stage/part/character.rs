@@ -19,24 +19,28 @@ settings! {
         position: Vec3 = Vec3::ZERO, with_position in "m";
         /// Which way it starts facing; 0 faces -Z.
         yaw: Angle = Angle::ZERO, with_yaw;
-        /// Its size, where 1 is as animated.
+        /// The factor by which its size is multiplied.
         scale: f32 = 1.0, with_scale(f32) [within(0.001, 1000.0)] in "ratio";
-        /// What it starts looking at.
+        /// The part that it starts looking at.
         look_at: Option<String> = None, with_look_at(name) names Part;
-        /// What it shares its attention among otherwise, each with a weight.
+        /// The parts that it chooses among when it has no `look_at`, as `(name, weight)`. A heavier one is
+        /// chosen more often.
         attention: Vec<(String, f32)> = vec![], with_attention in "ratio" names Part;
-        /// Its model. The simulator loads it; a game loads its own and calls
+        /// Its 3D model. The simulator loads the file, whereas a game loads its own and calls
         /// [`set_rig`](crate::Stage::set_rig) and [`animate`](crate::Stage::animate).
         rig: Option<ModelSettings> = None, with_rig;
         /// How it looks at things.
         gaze: GazeSettings = GazeSettings::default(), with_gaze;
         /// The world's up direction.
         up: Up = Up::Y, with_up;
-        /// What it rides.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
-        /// A part that the game keeps about a second ahead on its way, and at its feet when it stands.
+        /// For a character that the game moves: a part that the game keeps about a second ahead on its
+        /// path, and at its feet when it stands. The character looks where it is going by this.
         ahead: Option<String> = None, with_ahead(name) names Part;
-        /// Whose looks at it, and at what it mentions, are reported.
+        /// The part that stands for the trainee. The character reports when the trainee looks at it, or at
+        /// what it last mentioned.
         trainee: Option<String> = None, with_trainee(name) names Part;
     }
     checked by attention_is_a_set
@@ -47,10 +51,10 @@ settings! {
     pub struct ModelSettings {
         /// A glTF, GLB or VRM file.
         file: String = String::new(), with_file names File;
-        /// The clip that it starts playing, in a loop: a name, or a number from 0.
+        /// The animation clip that it starts playing in a loop, as a name or as a number from 0.
         #[serde(deserialize_with = "name_or_number")]
         clip: Option<String> = None, with_clip(name) names Clip;
-        /// Scales it to this many metres.
+        /// The height to which the model is scaled. Left out, it keeps its own size.
         height: Option<f32> = None, with_height [positive] in "m" try "1.7";
         /// What to use instead of the joints and morph targets that would be detected.
         joints: ArmatureSettings = ArmatureSettings::default(), with_joints;

@@ -25,11 +25,12 @@ settings! {
     /// ```
     #[serde(rename = "Composed")]
     pub struct ComposedSettings {
-        /// The camera that places it. Its parent, lens and up direction are those of the whole.
+        /// Any camera that makes its own view. Its parent, lens and up direction are those of the whole.
         body: Box<Part> = Box::new(OrbitSettings::default().into()), with_body;
-        /// What turns it: a `Frame`, or a `Custom` stage.
+        /// A `Frame` or a `Custom` stage that turns the body's view.
         aim: Option<Box<Part>> = None, with_aim try "Frame()";
-        /// Corrections, in order: `Frame`, `Confine`, `Collide`, `Shake`, `PixelSnap` or `Custom`.
+        /// Stages that correct the view, in order: `Frame`, `Confine`, `Collide`, `Shake`, `PixelSnap` or
+        /// `Custom`.
         then: Vec<Part> = vec![], with_then;
     }
     checked by stages_fit

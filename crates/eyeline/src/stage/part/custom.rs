@@ -33,13 +33,13 @@ settings! {
     /// For a camera of one of the game's own [`CameraKinds`].
     #[serde(rename = "Custom")]
     pub struct CustomSettings {
-        /// The name under which its kind was added.
+        /// The name under which the game added this kind of camera to its `CameraKinds`.
         kind: String = String::new(), with_kind;
-        /// What it is handed as subjects.
+        /// The parts that the camera is given as its subjects.
         subjects: Vec<String> = vec![], with_subjects names Part;
-        /// Its own settings.
+        /// The camera's own settings.
         settings: RawSettings = RawSettings::default(), with_settings;
-        /// What it is handed as its mount.
+        /// The part that the camera is given as its mount.
         parent: Option<String> = None, with_parent(name) names Part;
     }
 }

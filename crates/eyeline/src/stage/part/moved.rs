@@ -18,7 +18,8 @@ settings! {
         position: Vec3 = Vec3::ZERO, with_position in "m";
         /// How it starts turned, with +Y up.
         angles: Orientation = Orientation::ZERO, with_angles;
-        /// What it rides.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
     }
 }
@@ -34,7 +35,8 @@ settings! {
         up: Up = Up::Y, with_up;
         /// The lens.
         lens: Lens = Lens::default(), with_lens;
-        /// What it rides.
+        /// A part that it moves and turns with. Its own positions and angles are then relative to that
+        /// part.
         parent: Option<String> = None, with_parent(name) names Part;
     }
 }

@@ -27,9 +27,10 @@ settings! {
     /// ```
     #[serde(rename = "Player")]
     pub struct PlayerSettings {
-        /// Their controls, which get what is sent with [`Command::For`](crate::stage::Command::For).
+        /// This player's controls, which get the input that is sent with
+        /// [`Command::For`](crate::stage::Command::For).
         controls: ControlSettings = ControlSettings::default(), with_controls;
-        /// The walkers and cameras that take their input and nobody else's. A director, a mixer or
+        /// The walkers and cameras that take this player's input and nobody else's. A director, a mixer or
         /// a shake stands for its cameras too.
         steers: Vec<String> = vec![], with_steers names Part;
     }

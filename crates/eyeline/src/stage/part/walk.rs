@@ -7,10 +7,10 @@ use eyeline_math::{Angle, Orientation, Pose, Quat, Vec3, quat, settings};
 settings! {
     /// A path for a character to walk from where it stands.
     pub struct WalkSettings {
-        /// Where its feet go, in its parent's frame. It rounds the corners, and stops on the last
-        /// point. With none, it stops where it is.
+        /// The points that its feet go through, relative to its parent. It rounds the corners, and stops on
+        /// the last point. With no points, it stops where it is.
         through: Vec<Vec3> = vec![], with_through in "m";
-        /// Metres a second.
+        /// Its walking speed.
         speed: f64 = 1.2, with_speed [within(0.01, 100.0)] in "m/s";
     }
     checked by is_short_enough
