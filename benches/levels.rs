@@ -3,29 +3,27 @@
 use std::hint::black_box;
 use std::path::Path;
 
-use criterion::Criterion;
-use eyeline_camera::{Orbit, OrbitSettings};
+use eyeline_camera::{Orbit, OrbitSettings, View};
 use eyeline_math::{Intent, Level, Mesh, Scene, Solid, TurnRate, Vec3};
 use eyeline_sim::Simulator;
+
+use crate::race::{Goal, Races};
 
 const CHASE: &str = "Orbit(radius: 3.5, pitch: -12, height: 1.5, shoulder: (0.4, 0),
     follow_half_lives: (0.05, 0.2, 0.1), recenter: (), collision: (avoid: (), min_distance: 0.5))";
 
-pub fn all(criterion: &mut Criterion) {
-    for count in [10_u16, 10_000] {
+pub fn all(races: &mut Races) {
+    let [few, many] = [10_u16, 10_000].map(|count| {
         let far = (0..count).map(|index| {
             Vec3::new(f32::from(index % 100), 0.0, f32::from(index / 100)) * 3.0 + 50.0
         });
         let walls = far
             .map(|at| Solid::cuboid(at, at + 1.0))
             .chain([Solid::cuboid([-5.0, 0.0, 2.0], [5.0, 3.0, 3.0])]);
-        follow(
-            criterion,
-            &format!("boxes-{count}"),
-            &Level::new(walls.collect(), Vec::new()),
-            &[Vec3::ZERO],
-        );
-    }
+        Level::new(walls.collect(), Vec::new())
+    });
+    let (name, still) = ("level: 10,000 distant boxes, 10", [Vec3::ZERO]);
+    races.run(name, Goal::AtMost(2.0), 1, follow(&many, &still), follow(&few, &still));
 
     let Some(data) = std::env::var_os("EYELINE_DATA") else { return };
     let folder = Path::new(&data).join("levels");
@@ -36,23 +34,23 @@ pub fn all(criterion: &mut Criterion) {
     };
     let route: Vec<_> = route.lines().map(feet).collect();
     let finer = Mesh::new("", level.triangles().iter().flat_map(in_ten).collect()).unwrap();
-    follow(criterion, "level-1", &level.scaled(1.3), &route);
-    follow(criterion, "level-10", &finer.scaled(1.3), &route);
+    let (finer, level) = (finer.scaled(1.3), level.scaled(1.3));
+    let (name, goal) = ("level: ten times the triangles", Goal::AtMost(2.0));
+    if let Some(frame) = races.run(name, goal, 1, follow(&finer, &route), follow(&level, &route)) {
+        races.note("level: percent of a 60 Hz frame", frame * 60.0 * 100.0, Goal::AtMost(1.0));
+    }
 }
 
 /// A frame along `route`, with the stick swinging the camera for one second in four.
-fn follow(criterion: &mut Criterion, name: &str, scene: &dyn Scene, route: &[Vec3]) {
+fn follow<'a>(scene: &'a dyn Scene, route: &'a [Vec3]) -> impl FnMut() -> View + 'a {
     let settings: OrbitSettings = eyeline::settings::from_str(CHASE).unwrap();
     let (mut camera, mut frame) = (Orbit::new(settings, route[0]).unwrap(), 0);
-    criterion.bench_function(name, |b| {
-        b.iter(|| {
-            frame += 1;
-            let rate = if frame % 240 < 60 { 150.0 } else { 0.0 };
-            let intent =
-                Intent::default().with_look_rate(TurnRate::degrees_per_second(rate, 0.0, 0.0));
-            camera.update(black_box(1.0 / 60.0), route[frame % route.len()], intent, scene)
-        })
-    });
+    move || {
+        frame += 1;
+        let rate = if frame % 240 < 60 { 150.0 } else { 0.0 };
+        let intent = Intent::default().with_look_rate(TurnRate::degrees_per_second(rate, 0.0, 0.0));
+        camera.update(black_box(1.0 / 60.0), route[frame % route.len()], intent, scene)
+    }
 }
 
 /// The same surface as ten triangles, so that the added ones are as near the camera as any.

@@ -1,7 +1,8 @@
 //! Loading and running scenarios of one size, and of ten times that.
 
-use criterion::Criterion;
 use eyeline_sim::Simulator;
+
+use crate::race::{Goal, Races};
 
 fn scenario(seconds: u32, events: u32, characters: u32) -> String {
     let event =
@@ -30,33 +31,25 @@ fn expectations(count: usize, expectation: &str) -> String {
     format!(r#"(duration: 1, cameras: {{ "eye": FirstPerson() }}, expect: [{list}])"#)
 }
 
-pub fn all(criterion: &mut Criterion) {
-    let (simulator, mut group) = (Simulator::default(), criterion.benchmark_group("scale"));
-    group.sample_size(10);
-    for times in [1, 10] {
-        for (name, texts) in [
+pub fn all(races: &mut Races) {
+    let texts = |times: u32| {
+        let many = 300 * times as usize;
+        [
             ("duration", vec![scenario(30 * times, 0, 1)]),
             ("events", vec![scenario(5, 5000 * times, 0)]),
             ("characters", vec![scenario(2, 0, 20 * times)]),
-            ("sets", vec![settings_changed(100 * times)]),
-            (
-                "failures",
-                vec![expectations(300 * times as usize, r#"At(time: 1, value: "eye.x", is: 1)"#)],
-            ),
-            (
-                "wildcards",
-                vec![expectations(300 * times as usize, r#"Always(value: "*", max: 100)"#)],
-            ),
+            ("cameras, each with a Set", vec![settings_changed(100 * times)]),
+            ("failures", vec![expectations(many, r#"At(time: 1, value: "eye.x", is: 1)"#)]),
+            ("wildcards", vec![expectations(many, r#"Always(value: "*", max: 100)"#)]),
             ("scenarios", vec![scenario(2, 10, 1); 10 * times as usize]),
-        ] {
-            group.bench_function(format!("{name}-{times}"), |b| {
-                b.iter(|| {
-                    texts
-                        .iter()
-                        .map(|text| simulator.parse("bench.ron", text).unwrap().run())
-                        .collect::<Vec<_>>()
-                });
-            });
-        }
+        ]
+    };
+    let simulator = Simulator::default();
+    let run = |texts: &[String]| {
+        Vec::from_iter(texts.iter().map(|text| simulator.parse("bench.ron", text).unwrap().run()))
+    };
+    for ((name, large), (_, small)) in texts(10).into_iter().zip(texts(1)) {
+        let name = format!("scale: ten times the {name}");
+        races.run(&name, Goal::AtMost(12.0), 1, || run(&large), || run(&small));
     }
 }
