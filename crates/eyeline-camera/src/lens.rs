@@ -45,7 +45,7 @@ eyeline_math::choices! {
         FocalLength {
             /// The focal length.
             millimetres: f32 [positive] in "mm",
-            /// In millimetres; files may leave out the 24 of a full-frame sensor.
+            /// The height of the sensor. Left out of a file, it is that of a full-frame camera.
             #[serde(default = "full_frame")]
             sensor_height: f32 [positive] in "mm",
         } try "FocalLength(millimetres: 35, sensor_height: 24)",

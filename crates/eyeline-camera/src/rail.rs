@@ -70,11 +70,11 @@ eyeline_math::choices! {
     #[serde(deny_unknown_fields)]
     #[non_exhaustive]
     pub enum Travel {
-        /// Metres a second from the first point; negative goes back.
+        /// It leaves the first point at this speed. A negative speed goes the other way.
         Speed(f64) in "m/s" try "Speed(1)",
         /// It keeps to the point nearest the target.
         Nearest {
-            /// Smoothing along the rail.
+            /// The half-life with which it moves along the rail to that point.
             #[serde(default)]
             half_life: f64 [non_negative] in "s",
         } try "Nearest(half_life: 0)",

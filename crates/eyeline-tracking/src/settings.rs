@@ -144,8 +144,8 @@ eyeline_math::choices! {
         Return,
         /// It keeps looking where it last saw it, relative to its body.
         Hold,
-        /// It knows where the target is, and turns after it as far as it can. So it does for one
-        /// behind it that it is told to look at.
+        /// It knows where the target is, and turns after it as far as it can. It does the same when it is
+        /// told to look at something behind it.
         Follow,
     }
 }
