@@ -35,6 +35,8 @@ pub use {
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/cameras.md")]
+#[doc = include_str!("../../../docs/camera-reference.md")]
+#[doc = include_str!("../../../docs/collision.md")]
 #[doc = include_str!("../../../docs/input.md")]
 #[doc = include_str!("../../../docs/gaze.md")]
 #[doc = include_str!("../../../docs/taking-part.md")]
