@@ -85,7 +85,8 @@ impl Director {
     }
 }
 
-/// Something that the controls walk about, through any obstacle. It drives its entity's `Transform`.
+/// Something that the controls walk about. It drives its entity's `Transform`, and passes through
+/// obstacles unless its settings make it `solid`.
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default, no_auto_register)]
 #[require(Transform)]
