@@ -98,7 +98,7 @@ test('a bad value has its message and stops a save, until it is undone', async (
   await control(page, 'textbox', 'c.radius').fill('-2');
   await settled(page);
   const row = page.locator('div.setting', { has: control(page, 'slider', 'c.radius') });
-  assert.match(await row.innerText(), /must be more than 0, not -2[^]*The distance it starts at\. Default\s4/);
+  assert.match(await row.innerText(), /must be more than 0, not -2[^]*with this distance\. Default\s4/);
   assert.ok(await page.locator('#save').isDisabled());
   assert.deepEqual(await readout(page, 'c.y'), [0, -0.05]);
 
@@ -117,7 +117,7 @@ test('a shared value changes every part that has it, and changes outlast an edit
     'two.ron': '(duration: 1, cameras: {"<i>": Orbit(from: "shared.ron"), "b": Orbit(from: "shared.ron")})',
     'shared.ron': '(radius: 3)',
   });
-  await page.locator('#search').fill('distance it starts');
+  await page.locator('#search').fill('centre that it starts');
   await control(page, 'slider', 'b.radius').fill('9');
   await control(page, 'slider', '<i>.radius').fill('5');
   await settled(page);
@@ -141,7 +141,7 @@ test('on a phone, the pictures stay in view beside the last setting, and a prese
   const page = await tune(t, { 'phone.ron': text }, { viewport: { width: 375, height: 700 }, isMobile: true, hasTouch: true });
   await page.locator('#search').fill('a.gaze');
   await control(page, 'combobox', 'a.gaze.preset').selectOption('Shy');
-  await page.getByText('0 never blinks. Default 20.').waitFor();
+  await page.getByText('With 0 it never blinks. Default 20.').waitFor();
   await control(page, 'slider', 'a.gaze.watched_within').tap();
   await settled(page);
   const panel = await page.locator('#panel').boundingBox();
