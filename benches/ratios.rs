@@ -6,6 +6,7 @@ mod gaze;
 mod levels;
 mod look_at;
 mod people;
+mod play;
 mod race;
 mod scaling;
 
