@@ -21,7 +21,8 @@ type Rig = CameraRig<RightHanded>;
 
 pub fn all(races: &mut Races) {
     let plain = [first_person, orbit, tracking, view_matrix];
-    let action = [framing, third_person, aiming, lock_on, vehicle, line_of_stages];
+    let action =
+        [shooter, framing, third_person, aiming, eased_aim, lock_on, vehicle, line_of_stages];
     let others = [side_scroller, strategy, model_viewer, rooms, cutscene, dialogue];
     plain.iter().chain(&action).chain(&others).for_each(|race| race(races));
 }
@@ -71,6 +72,13 @@ fn stride(rig: &Rig, now: &Moment) -> Vec3 {
     right * movement.x + Vec3::Y.cross(right) * movement.y
 }
 
+#[inline(always)]
+fn walk(rig: &mut Rig, dt: f32, now: &Moment) {
+    steer(rig, now);
+    let step = stride(rig, now) * 1.4 * dt;
+    rig.driver_mut::<Position>().translate(step.to_array());
+}
+
 fn look_at() -> LookAt {
     LookAt::new([0.0, 0.0, -1.0])
 }
@@ -109,9 +117,7 @@ fn first_person(races: &mut Races) {
             &play(runner, input),
             |dt, now| ours.update(dt, now.intent),
             |dt, now| {
-                steer(&mut theirs, now);
-                let step = stride(&theirs, now) * 1.4 * dt;
-                theirs.driver_mut::<Position>().translate(step.to_array());
+                walk(&mut theirs, dt, now);
                 theirs.update(dt)
             },
         );
@@ -163,6 +169,26 @@ fn view_matrix(races: &mut Races) {
     );
 }
 
+/// The manual's shooter gives its camera the settings anew in every frame, for the sake of the lens.
+fn shooter(races: &mut Races) {
+    let mut ours = FirstPerson::new(FirstPersonSettings::default()).unwrap();
+    let mut theirs = rig(Vec3::ZERO).with(YawPitch::new()).build();
+    let fov = |now: &Moment| if now.time % 4.0 > 2.0 { 25.0 } else { 60.0 };
+    race(
+        races,
+        ("shooter", RECIPE),
+        &play(runner, mouse),
+        |dt, now| {
+            ours.set_settings(ours.settings().clone().with_lens(lens(fov(now)))).unwrap();
+            ours.update(dt, now.intent)
+        },
+        |dt, now| {
+            walk(&mut theirs, dt, now);
+            (theirs.update(dt), fov(now))
+        },
+    );
+}
+
 /// A dead zone for dolly: the point that it aims at is dragged along by the subject.
 fn drag(point: &mut Vec3, subject: Vec3, slack: f32) -> Vec3 {
     *point = subject + (*point - subject).clamp_length_max(slack);
@@ -170,15 +196,22 @@ fn drag(point: &mut Vec3, subject: Vec3, slack: f32) -> Vec3 {
 }
 
 fn framing(races: &mut Races) {
+    framing_with(races, "Tracking with framing", 0.1);
+    // So slow a camera is dragged along by the edge of its soft zone, which has no closed form.
+    framing_with(races, "Tracking, dragged by its soft zone", 0.5);
+}
+
+fn framing_with(races: &mut Races, name: &str, half_life: f64) {
     let framing = FramingSettings::default().with_screen([-0.3, -0.1]).with_dead_zone([0.1, 0.1]);
-    let settings =
-        TrackingSettings::default().with_framing(framing.with_soft_zone(Vec2::splat(0.3)));
+    let settings = TrackingSettings::default()
+        .with_half_life(half_life)
+        .with_framing(framing.with_soft_zone(Vec2::splat(0.3)));
     let mut ours = Tracking::new(settings, passer_by(0.0)).unwrap();
     let mut theirs = rig(Vec3::ZERO).with(look_at().tracking_smoothness(1.0)).build();
     let mut point = Vec3::ZERO;
     race(
         races,
-        ("Tracking with framing", RECIPE),
+        (name, RECIPE),
         &play(passer_by, no_input),
         |dt, now| ours.update(dt, now.pose.position),
         |dt, now| {
@@ -249,6 +282,33 @@ fn aiming(races: &mut Races) {
             let mut view = theirs.update(dt);
             view.position.y += recoil * (now.time * 56.0).sin();
             (view, (60.0 + 10.0 * raised) * (1.0 - share) + 38.0 * share)
+        },
+    );
+}
+
+fn eased_aim(races: &mut Races) {
+    let far = chase(3.5).with_zoom_half_life(0.08).with_ease_changes(true);
+    let near = far.clone().with_radius(1.4).with_height(1.6).with_shoulder([0.5, 0.0]);
+    let (mut ours, settings) = (new_orbit(far.clone()), [far, near.with_lens(lens(38.0))]);
+    let (mut theirs, mut share, mut aimed) = (chase_rig().build(), 0.0_f32, false);
+    let aims = |now: &Moment| now.time % 4.0 > 2.0;
+    race(
+        races,
+        ("one orbit that eases into an aim", RECIPE),
+        &play(runner, stick),
+        |dt, now| {
+            if std::mem::replace(&mut aimed, aims(now)) != aimed {
+                ours.set_settings(settings[usize::from(aimed)].clone()).unwrap();
+            }
+            ours.update(dt, now.pose.position, now.intent, &OpenSpace)
+        },
+        |dt, now| {
+            steer(&mut theirs, now);
+            share += (f32::from(aims(now)) - share) * (1.0 - (-dt / 0.08).exp2());
+            let arm = (Vec3::Z * 3.5).lerp(Vec3::new(0.5, 0.1, 1.4), share);
+            theirs.driver_mut::<Arm>().offset = arm.to_array().into();
+            place(&mut theirs, now.pose.position + HEAD);
+            (theirs.update(dt), 60.0 - 22.0 * share)
         },
     );
 }
