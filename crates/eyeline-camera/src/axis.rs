@@ -21,7 +21,7 @@ impl AxisRules {
     }
 
     #[inline]
-    fn clamp(self, value: f64) -> f64 {
+    pub fn clamp(self, value: f64) -> f64 {
         if value < self.limits.0 {
             self.limits.0
         } else if value > self.limits.1 {
@@ -41,6 +41,7 @@ pub(crate) struct SmoothedAxis {
 }
 
 impl SmoothedAxis {
+    #[inline]
     pub fn new(value: f64, rules: AxisRules) -> Self {
         Self { goal: rules.clamp(value), offset: 0.0 }
     }

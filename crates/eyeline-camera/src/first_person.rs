@@ -1,8 +1,8 @@
 use eyeline_math::glam::{DVec2, DVec3};
 use eyeline_math::settings::Checked;
 use eyeline_math::{
-    Angle, Axes, Intent, Mat4, Orientation, SettingsError, Up, Validate, Vec2, Vec3, is_position,
-    is_time_step, settings,
+    Angle, Axes, Intent, Mat4, Orientation, SettingsError, Turn, Up, Validate, Vec2, Vec3,
+    is_position, is_time_step, settings,
 };
 
 use crate::axis::{AxisRules, POLES, SavedAxis, SmoothedAxis};
@@ -125,6 +125,10 @@ impl FirstPerson {
 
     /// Replaces the settings and keeps the state, but a changed starting position or angle is jumped to.
     pub fn set_settings(&mut self, settings: FirstPersonSettings) -> Result<(), SettingsError> {
+        // A game may give them in every frame, and checking them takes far longer than an update.
+        if settings == self.settings {
+            return Ok(());
+        }
         let (fresh, old) = (Self::new(settings)?, self.settings.clone());
         let new = &fresh.settings;
         *self = Self {
@@ -142,7 +146,17 @@ impl FirstPerson {
     /// Looks and walks as `intent` asks for `dt` seconds.
     #[inline]
     pub fn update(&mut self, dt: f64, intent: Intent) -> View {
-        if is_time_step(dt) { self.look_and_walk(dt, intent.or_idle()) } else { self.view }
+        if is_time_step(dt) && intent.is_finite() {
+            self.look_and_walk(dt, &intent)
+        } else {
+            self.idle(dt)
+        }
+    }
+
+    /// An update whose `dt` or intent is of no use.
+    #[cold]
+    fn idle(&mut self, dt: f64) -> View {
+        if is_time_step(dt) { self.look_and_walk(dt, &Intent::default()) } else { self.view }
     }
 
     /// Moves along its right vector.
@@ -260,25 +274,29 @@ impl FirstPerson {
     /// Takes one step. The view that it stores is in the mount's frame, for the caller to convert.
     #[inline(always)]
     fn look_and_walk(&mut self, dt: f64, intent: &Intent) -> View {
-        let ((yaw, pitch), rate) = (self.settings.axis_rules(), intent.look_rate);
-        self.yaw = self.yaw.nudged(intent.look.yaw.to_degrees(), yaw);
-        self.pitch = self.pitch.nudged(intent.look.pitch.to_degrees(), pitch);
         let is_long = intent.movement.length_squared() > 1.0;
         let movement = if is_long { shortened(intent.movement) } else { intent.movement };
-        if !(self.yaw.is_still(rate.yaw.to_degrees())
-            && self.pitch.is_still(rate.pitch.to_degrees())
-            && self.roll == Angle::ZERO)
-        {
-            self.walk_along_turn(dt, movement, rate.yaw, rate.pitch);
+        let (Intent { look, look_rate: rate, .. }, settings) = (*intent, &self.settings);
+        let turn = rate.yaw * dt;
+        // Most steps have no smoothing, no roll and no limit to their yaw, and so need only this.
+        let is_direct = settings.look_half_life + self.roll.abs().to_degrees() == 0.0;
+        if !(is_direct && settings.yaw_limits.is_none() && turn.abs() < WIDEST_ARC) {
+            self.walk_along_turn(dt, movement, look, rate.yaw, rate.pitch);
             return self.view;
         }
-        let angles = Orientation { roll: Angle::ZERO, ..self.angles() };
+        let (any_yaw, pitch) = (AxisRules::of_angle(0.0, None), settings.axis_rules().1);
+        let yaw = self.yaw.goal + look.yaw.to_degrees() + turn.to_degrees();
+        let nudged = pitch.clamp(self.pitch.goal + look.pitch.to_degrees());
+        self.yaw = SmoothedAxis::new(yaw, any_yaw);
+        self.pitch = SmoothedAxis::new(nudged + rate.pitch.to_degrees() * dt, pitch);
+        let movement = if turn == Angle::ZERO { movement } else { along_arc(movement, turn) };
+        let angles = Orientation::degrees(yaw, self.pitch.goal, 0.0);
         let basis = self.axes.basis(angles);
         self.stride(dt, self.straight(basis.right, movement));
         self.view.place(self.position.as_vec3(), angles, basis, None, None)
     }
 
-    /// The direction of walking, for a frame in which it neither turns nor rolls.
+    /// The direction of walking, for a view with no roll.
     #[inline(always)]
     fn straight(&self, right: Vec3, movement: Vec2) -> Vec3 {
         right * movement.x + self.axes.turned_left(right) * movement.y
@@ -289,10 +307,19 @@ impl FirstPerson {
         self.position += direction.as_dvec3() * (f64::from(self.settings.speed) * dt);
     }
 
+    /// Any step.
     #[inline(never)]
-    fn walk_along_turn(&mut self, dt: f64, movement: Vec2, yaw_rate: Angle, pitch_rate: Angle) {
-        let ((yaw, pitch), before, rate) =
-            (self.settings.axis_rules(), self.yaw, yaw_rate.to_degrees());
+    fn walk_along_turn(
+        &mut self,
+        dt: f64,
+        movement: Vec2,
+        look: Turn,
+        yaw_rate: Angle,
+        pitch_rate: Angle,
+    ) {
+        let ((yaw, pitch), rate) = (self.settings.axis_rules(), yaw_rate.to_degrees());
+        let before = self.yaw.nudged(look.yaw.to_degrees(), yaw);
+        self.pitch = self.pitch.nudged(look.pitch.to_degrees(), pitch);
         self.yaw = before.turned(dt, rate, yaw);
         self.pitch = self.pitch.turned(dt, pitch_rate.to_degrees(), pitch);
         let basis = self.axes.basis(self.angles());
@@ -306,6 +333,20 @@ impl FirstPerson {
         }
         self.view.place(self.position.as_vec3(), self.angles(), basis, None, None);
     }
+}
+
+/// Within this turn, the series of [`along_arc`] are good to the last bit or two.
+const WIDEST_ARC: Angle = Angle::degrees(15.0);
+
+/// The mean of `movement` during a steady `turn`, as the camera faces at the end of it.
+#[inline(always)]
+fn along_arc(movement: Vec2, turn: Angle) -> Vec2 {
+    let turn = turn.to_radians() as f32;
+    let square = turn * turn;
+    // These are sin(turn) / turn and (1 - cos(turn)) / turn.
+    let along = 1.0 + square * (square * (1.0 / 120.0) - 1.0 / 6.0);
+    let across = turn * (0.5 + square * (square * (1.0 / 720.0) - 1.0 / 24.0));
+    movement * along - movement.perp() * across
 }
 
 #[inline(never)]

@@ -155,6 +155,14 @@ impl Intent {
             cursor: Vec2::ZERO,
             drag: Vec2::ZERO,
         };
+        if self.is_finite() { self } else { IDLE }
+    }
+
+    /// Whether all its numbers are finite, and small enough to add up.
+    #[must_use]
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn is_finite(&self) -> bool {
         let pair = |a: Angle, b: Angle| DVec2::new(a.to_degrees(), b.to_degrees()).abs();
         let (look, rate) = (self.look, self.look_rate);
         let turns = pair(look.yaw, look.pitch)
@@ -162,7 +170,7 @@ impl Intent {
             + DVec2::new(self.zoom, self.zoom_rate).abs();
         let rest = self.movement.abs() + self.pan.abs() + self.cursor.abs() + self.drag.abs();
         let size = turns.x + turns.y + rate.roll.abs().to_degrees();
-        if size < 1e15 && rest.x + rest.y + self.rise.abs() < 1e12 { self } else { IDLE }
+        size < 1e15 && rest.x + rest.y + self.rise.abs() < 1e12
     }
 
     /// Movement and rise along right, up and back, no longer than 1.
