@@ -57,6 +57,7 @@ impl Spline {
     }
 
     /// The point and its derivative.
+    #[inline(always)]
     fn evaluate(&self, parameter: f64) -> (DVec3, DVec3) {
         let index = (parameter as usize).min(self.segments.len() - 1);
         let ([a, b, c, d], t) = (self.segments[index], parameter - index as f64);
@@ -89,11 +90,20 @@ impl Spline {
             .clamp(1, self.distances.len() - 1)
             - 1;
         let start = mark as f64 * MARK;
-        let mut parameter = start + MARK / 2.0;
+        let (from, to) = (self.distances[mark], self.distances[mark + 1]);
+        // Rounding decides whether a rail that sets off along +Z begins at a yaw of 180 or of -180.
+        // Users expect the one that they have seen, so the very start gets no short cut.
+        let is_start = distance <= 0.0;
+        let share = if is_start { 0.5 } else { (distance - from) / (to - from).max(1e-12) };
+        let mut parameter = start + MARK * share.min(1.0);
         for _ in 0..4 {
             let speed = self.evaluate(parameter).1.length().max(1e-9);
-            parameter = (parameter - (self.distance_from_mark(mark, parameter) - distance) / speed)
-                .clamp(start, start + MARK);
+            let miss = (self.distance_from_mark(mark, parameter) - distance) / speed;
+            parameter = (parameter - miss).clamp(start, start + MARK);
+            // Newton's method squares the miss, so about a micrometre is left after this one.
+            if miss.abs() < 2e-4 && !is_start {
+                break;
+            }
         }
         let (point, direction) = self.evaluate(parameter);
         (point.as_vec3(), direction.as_vec3())
