@@ -1,22 +1,40 @@
 //! Aiming at something with inertia and zones, for `Tracking` and for the `Frame` stage.
 
-use eyeline_math::glam::DVec2;
-use eyeline_math::{Angle, Orientation, Spring, Vec2, Vec3, sub_steps};
+mod closed_forms;
 
-use crate::framing::{aim_off_centre, screen_position};
+use eyeline_math::glam::{DVec2, Vec4};
+use eyeline_math::{Angle, Orientation, Spring, Vec2, Vec3};
+
+use crate::framing::{aims_off_centre, screen_position};
 use crate::{FramingSettings, Lens};
+
+/// Seconds. What has no closed form is halved until its steps are this short, or until a very long
+/// frame has been halved so many times.
+const SHORT_STEP: f64 = 1.001 / 960.0;
+const MOST_HALVINGS: u32 = 11;
 
 /// The settings that an [`Aim`] goes by; `TrackingSettings` says what each means.
 #[derive(Clone, Copy)]
 pub(crate) struct AimRules<'a> {
-    pub half_life: f64,
-    pub damping: f64,
-    pub max_speed: Option<f64>,
-    pub framing: Option<&'a FramingSettings>,
-    pub lens: &'a Lens,
+    half_life: f64,
+    damping: f64,
+    max_speed: Option<f64>,
+    framing: Option<&'a FramingSettings>,
+    /// Half the picture at a distance of one metre, if it has `framing`.
+    half_size: Vec2,
 }
 
-impl AimRules<'_> {
+impl<'a> AimRules<'a> {
+    #[inline(always)]
+    pub fn new(
+        (half_life, damping, max_speed): (f64, f64, Option<f64>),
+        framing: Option<&'a FramingSettings>,
+        lens: &Lens,
+    ) -> Self {
+        let half_size = framing.map_or(Vec2::ONE, |_| lens.half_size_at(1.0));
+        Self { half_life, damping, max_speed, framing, half_size }
+    }
+
     fn home(&self) -> Vec2 {
         self.framing.map_or(Vec2::ZERO, |framing| framing.screen)
     }
@@ -50,12 +68,27 @@ impl Aim {
     /// Follows for `dt` seconds while the subject moves steadily to `sight`.
     #[inline(always)]
     pub fn follow(&mut self, rules: &AimRules<'_>, dt: f64, sight: Vec3) {
-        if self.needs_sub_steps(rules, sight) {
-            self.swing_in_small_steps(rules, dt, sight);
-        } else if rules.half_life > 0.0 && dt > 0.0 {
-            self.swing_freely(rules, dt, sight);
+        if rules.framing.is_some() || rules.max_speed.is_some() || !self.is_gentle(rules, dt, sight)
+        {
+            self.swing_by_halves(rules, dt, sight, MOST_HALVINGS);
         } else {
-            self.swing(rules, dt, sight);
+            self.swing_freely(rules, dt, sight);
+        }
+    }
+
+    /// Takes one step if that has a closed form, and otherwise two of half the length.
+    #[inline(never)]
+    fn swing_by_halves(&mut self, rules: &AimRules<'_>, dt: f64, sight: Vec3, halvings: u32) {
+        if self.swing_at_once(rules, dt, sight) {
+            return;
+        }
+        let is_rigid =
+            rules.half_life == 0.0 && rules.framing.is_none() && rules.max_speed.is_none();
+        if is_rigid || dt < SHORT_STEP || halvings == 0 {
+            return self.swing(rules, dt, sight);
+        }
+        for end in [self.sight.midpoint(sight), sight] {
+            self.swing_by_halves(rules, dt / 2.0, end, halvings - 1);
         }
     }
 
@@ -67,16 +100,19 @@ impl Aim {
     /// The aim that puts the subject at a screen position.
     #[inline(always)]
     fn goal(&self, rules: &AimRules<'_>, screen: Vec2) -> DVec2 {
-        let goal = match rules.framing {
-            Some(_) => aim_off_centre(self.centred, screen, rules.lens.half_size_at(1.0)),
-            None => self.centred,
-        };
-        DVec2::new(goal.yaw.to_degrees(), goal.pitch.to_degrees())
+        let centred = DVec2::new(self.centred.yaw.to_degrees(), self.centred.pitch.to_degrees());
+        if rules.framing.is_none() || screen == Vec2::ZERO {
+            return centred;
+        }
+        let (sight, place) = (self.centred.forward(), screen * rules.half_size);
+        let [yaw, pitch] =
+            aims_off_centre(sight.to_array().map(Vec4::splat), place.to_array().map(Vec4::splat));
+        DVec2::new(centred.x + f64::from(yaw.x), pitch.x.into())
     }
 
     /// The point of a zone nearest to the subject, and along which axes the subject is outside it.
     fn zone_edge(&self, rules: &AimRules<'_>, zone: Vec2) -> (Vec2, DVec2) {
-        let screen = screen_position(self.angles(), self.sight, rules.lens.half_size_at(1.0));
+        let screen = screen_position(self.angles(), self.sight, rules.half_size);
         let edge = screen.clamp(rules.home() - zone, rules.home() + zone);
         let outside = |axis: usize| f64::from(edge[axis] != screen[axis] || zone[axis] == 0.0);
         (edge, DVec2::new(outside(0), outside(1)))
@@ -130,44 +166,6 @@ impl Aim {
             self.keep_in_zone(rules, soft_zone);
         }
         self.aim.y = self.aim.y.clamp(-90.0, 90.0);
-    }
-
-    /// Whether the turn to `sight` is too curved or too conditional for one closed-form step.
-    #[inline(always)]
-    fn needs_sub_steps(&self, rules: &AimRules<'_>, sight: Vec3) -> bool {
-        // The two lines of sight are more than about half a degree apart.
-        let along = self.sight.dot(sight);
-        let swept =
-            along * along.abs() < 0.9999 * self.sight.length_squared() * sight.length_squared();
-        rules.max_speed.is_some() || rules.framing.is_some() || (rules.half_life > 0.0 && swept)
-    }
-
-    /// [`swing`](Self::swing) with inertia and no zone or speed limit.
-    #[inline(always)]
-    fn swing_freely(&mut self, rules: &AimRules<'_>, dt: f64, sight: Vec3) {
-        let centre = |aim: Orientation| DVec2::new(aim.yaw.to_degrees(), aim.pitch.to_degrees());
-        self.centred.yaw = self.centred.yaw.nearest_to(Angle::degrees(self.aim.x));
-        let start = centre(self.centred);
-        self.look_along(sight);
-        let (end, spring) = (centre(self.centred), Spring::new(rules.half_life, rules.damping, dt));
-        let (offset, velocity) = spring.step_pair(self.aim - start, self.velocity, end - start);
-        (self.aim, self.velocity) = (end + offset, velocity);
-        if self.aim.y.abs() > 90.0 {
-            self.aim.y = 90.0_f64.copysign(self.aim.y);
-        }
-    }
-
-    #[inline(never)]
-    fn swing_in_small_steps(&mut self, rules: &AimRules<'_>, dt: f64, sight: Vec3) {
-        let (steps, start) = (sub_steps(dt, 960.0), self.sight);
-        for step in 1..=steps {
-            let along = if step == steps {
-                sight
-            } else {
-                start + (sight - start) * (step as f32 / steps as f32)
-            };
-            self.swing(rules, dt / f64::from(steps), along);
-        }
     }
 }
 

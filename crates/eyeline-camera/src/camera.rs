@@ -170,12 +170,14 @@ impl<'a> Context<'a> {
     /// Whether a step can be taken at all.
     #[inline]
     pub(crate) fn allows(&self, dt: f64) -> bool {
-        (dt == 0.0 || is_time_step(dt)) && self.mount.is_none_or(|mount| mount.pose.is_valid())
+        (dt == 0.0 || is_time_step(dt))
+            && self.mount.as_ref().is_none_or(|mount| mount.pose.is_valid())
     }
 
     /// The view that a stage is to edit, if it has a sound one and can take this step.
-    pub(crate) fn view_to_edit(&self, dt: f64) -> Option<View> {
-        self.shot.filter(|shot| shot.pose.is_valid() && self.allows(dt))?.view
+    #[inline]
+    pub(crate) fn view_to_edit(&self, dt: f64) -> Option<&View> {
+        self.shot.as_ref().filter(|shot| shot.pose.is_valid() && self.allows(dt))?.view.as_ref()
     }
 
     /// Where subject number `index` is in the world, if it is given and finite.
@@ -196,12 +198,12 @@ impl<'a> Context<'a> {
     /// A point of the world in the mount's frame.
     #[inline]
     pub(crate) fn local(&self, point: Vec3) -> Vec3 {
-        self.mount.map_or(point, |mount| mount.pose.to_local(point))
+        self.mount.as_ref().map_or(point, |mount| mount.pose.to_local(point))
     }
 
     #[inline]
     pub(crate) fn to_world(self, point: Vec3) -> Vec3 {
-        self.mount.map_or(point, |mount| mount.pose.to_world(point))
+        self.mount.as_ref().map_or(point, |mount| mount.pose.to_world(point))
     }
 }
 
@@ -235,6 +237,7 @@ impl Subject {
 }
 
 impl From<View> for Subject {
+    #[inline]
     fn from(view: View) -> Self {
         Self { pose: view.pose(), view: Some(view), ..Self::default() }
     }

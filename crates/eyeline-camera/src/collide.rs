@@ -35,7 +35,7 @@ impl Collide {
 impl Camera for Collide {
     fn step(&mut self, dt: f64, context: &Context<'_>) -> View {
         if let Some(view) = context.view_to_edit(dt) {
-            self.view = view;
+            self.view = *view;
             self.collider.apply(dt, Some(&self.settings), &mut self.view, context);
         }
         self.view

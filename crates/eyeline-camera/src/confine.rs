@@ -3,7 +3,7 @@ mod slider;
 
 use eyeline_math::glam::DVec3;
 use eyeline_math::settings::{Checked, field, require};
-use eyeline_math::{SettingsError, Up, Validate, Vec2, Vec3, settings};
+use eyeline_math::{SettingsError, Up, Validate, Vec2, Vec3, quat, settings};
 
 use self::outline::Outline;
 use self::slider::{SavedSlider, Slider};
@@ -11,7 +11,7 @@ use crate::camera::accessors;
 use crate::collision::room::keep_clear;
 use crate::collision::{Avoider, SavedAvoider};
 use crate::kind::{CameraKind, Common, PartSettings};
-use crate::sprung::{SavedSprung, Sprung};
+use crate::sprung::{SavedSprung, SpringStep, Sprung};
 use crate::{Camera, Context, View};
 
 settings! {
@@ -88,20 +88,26 @@ fn push_back(beyond: f64, slowing: f64) -> f64 {
 /// The least and greatest way from the eye to what it sees of a plane, in the mount's frame.
 fn footprint(view: &View, (axis, place): (usize, f32), context: &Context<'_>) -> (Vec3, Vec3) {
     let eye = context.local(view.position);
+    let half_size = view.lens.half_size_at(view.lens.near);
     let seen = |corner: Vec2| {
-        // From a copy at the origin, so that a camera far from there keeps its digits.
-        let ray = View { position: Vec3::ZERO, ..*view }.screen_to_ray(corner);
-        let unturn = context.mount.map(|it| it.pose.rotation).unwrap_or_default();
-        let [start, way] =
-            [ray.origin, ray.direction].map(|it| eyeline_math::quat::unrotate(unturn, it));
+        // From the eye, so that a camera far from the origin keeps its digits.
+        let ray = view.ray_from_eye(corner * half_size);
+        let [start, way] = match &context.mount {
+            Some(it) => {
+                [ray.origin, ray.direction].map(|way| quat::unrotate(it.pose.rotation, way))
+            }
+            None => [ray.origin, ray.direction],
+        };
         let (gap, side) = (place - eye[axis] - start[axis], (place - eye[axis]).signum());
         // A corner that is near the horizon or over it counts as ten times as far as the plane.
         start + way * (gap * side / (way[axis] * side).max(0.1))
     };
-    let corners = [Vec2::ONE, -Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)].map(seen);
-    corners
-        .into_iter()
-        .fold((corners[0], corners[0]), |(low, high), it| (low.min(it), high.max(it)))
+    let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+    for corner in [Vec2::ONE, -Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)] {
+        let seen = seen(corner);
+        (low, high) = (low.min(seen), high.max(seen));
+    }
+    (low, high)
 }
 
 /// A stage that keeps a view, or all that it sees, within a box or a polygon. See [`Then`](crate::Then).
@@ -159,7 +165,10 @@ impl Confine {
         if let Some(before) = self.held_by.filter(|_| std::mem::take(&mut self.has_new_shape)) {
             self.gliding.offset = (wanted + before - held).as_dvec3();
         }
-        self.gliding.follow(dt, DVec3::ZERO, DVec3::splat(self.settings.change_half_life));
+        if self.gliding != Sprung::default() {
+            let spring = SpringStep::new(self.settings.change_half_life, dt);
+            self.gliding.follow(DVec3::ZERO, [&spring; 3]);
+        }
         let position = held + self.gliding.offset.as_vec3();
         self.held_by = Some(position - wanted);
         if position == held {
@@ -170,11 +179,11 @@ impl Confine {
     }
 
     /// The box that the eye may be in, when it sees from `low` to `high` about itself.
-    fn room(&self, (low, high): (Vec3, Vec3)) -> (Vec3, Vec3) {
+    fn room(&self, (low, high): (Vec3, Vec3), plane: Option<(usize, f32)>) -> (Vec3, Vec3) {
         let settings = &self.settings;
         let (mut min, mut max) =
             (settings.min + self.origin - low, settings.max + self.origin - high);
-        if let Some((axis, _)) = settings.plane().filter(|_| settings.picture) {
+        if let Some((axis, _)) = plane.filter(|_| settings.picture) {
             // Zooming is no business of a flat box. With a polygon, the box may limit it.
             (min[axis], max[axis]) = match settings.polygon.is_empty() {
                 true => (-1e6, 1e6),
@@ -192,7 +201,7 @@ impl Confine {
             .filter(|_| settings.picture)
             .map(|it| footprint(free, it, context))
             .unwrap_or_default();
-        let (min, max) = self.room(seen);
+        let (min, max) = self.room(seen, plane);
         let (mut held, slowing) = (wanted, f64::from(settings.slowing));
         for axis in (0..3).filter(|_| slowing > 0.0) {
             let [up, down] =
@@ -223,13 +232,13 @@ impl Camera for Confine {
     fn step(&mut self, dt: f64, context: &Context<'_>) -> View {
         let Some(free) = context.view_to_edit(dt) else { return self.view };
         let is_cut = context.teleported() || self.view.confines.is_none();
-        let mount = context.mount.map(|mount| mount.pose);
+        let mount = context.mount.as_ref().map(|mount| mount.pose);
         if context.teleported() {
             (self.held_by, self.has_new_shape, self.gliding) = Default::default();
         }
-        let (local, held) = (context.local(free.position), self.hold(dt, &free, context));
+        let (local, held) = (context.local(free.position), self.hold(dt, free, context));
         let (position, (min, max)) = self.glide(dt, local, held);
-        self.view = View { position, ..free };
+        self.view = View { position, ..*free };
         self.view.confine(min, max);
         if let Some(mount) = mount {
             let is_held = self.view.position != local;
@@ -239,7 +248,7 @@ impl Camera for Confine {
         }
         let is_held = self.view.position != free.position;
         if is_held && self.settings.keep_subject && !self.settings.picture {
-            crate::collision::keep_subject(&mut self.view, &free);
+            crate::collision::keep_subject(&mut self.view, free);
         }
 
         let goes_round = is_held && free.collision_radius.is_some();

@@ -103,7 +103,9 @@ impl View {
     /// Takes the confines of the view that it was made from.
     pub(crate) fn confine_as(&mut self, source: &Self) {
         self.confines = source.confines;
-        self.return_to_confines(source.beyond_confines(source.position).length());
+        if self.position != source.position {
+            self.return_to_confines(source.beyond_confines(source.position).length());
+        }
     }
 
     /// Collision wins over confines, so it may stay as far outside them as that has `allowed`.

@@ -177,7 +177,7 @@ impl Director {
     }
 
     fn advance(&mut self, dt: f64, view_of: &dyn Fn(usize) -> Option<View>, scene: &dyn Scene) {
-        let view_of = |camera| view_of(camera).filter(|view| view.pose().is_valid());
+        let view_of = |camera| view_of(camera).filter(View::is_sound);
         let axes = Axes::new(self.settings.up);
         if let Some(camera) = self.incoming()
             && let Some(view) = view_of(camera)

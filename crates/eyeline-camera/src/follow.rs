@@ -11,7 +11,7 @@ use crate::camera::{accessors, frame_time};
 use crate::collision::{Collider, SavedCollider};
 use crate::corrections::Arm;
 use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
-use crate::sprung::{FINE_RATE, SavedSprung, Sprung, toward};
+use crate::sprung::{FINE_RATE, SavedSprung, SpringStep, Sprung, toward};
 use crate::view::{MountTurn, SavedMountTurn};
 use crate::{
     Camera, CollisionSettings, Context, FramingSettings, Lens, LookAheadSettings, Subject, View,
@@ -110,7 +110,38 @@ pub struct Follow {
     view: View,
 }
 
+/// Steps a second while the soft zone does not act. The error then goes with the square of the step.
+const FREE_RATE: f64 = 240.0;
+
+/// What all the small steps of a frame share.
+struct SmallStep {
+    dt: f64,
+    basis: Basis,
+    up: Vec3,
+    half_size: Vec2,
+    trail: Decay,
+    lead: SpringStep,
+    middle: [SpringStep; 3],
+}
+
 impl FollowSettings {
+    #[inline(always)]
+    fn small_step(&self, dt: f64, up: Vec3, basis: Basis, half_size: Vec2) -> SmallStep {
+        let spring = |half_life| SpringStep::new(half_life, dt);
+        SmallStep {
+            dt,
+            basis,
+            up,
+            half_size,
+            trail: Decay::new(self.velocity_half_life, dt),
+            lead: spring(self.look_ahead.as_ref().map_or(0.0, |it| it.ease)),
+            middle: match self.half_lives {
+                Some(half_lives) => half_lives.as_dvec3().to_array().map(spring),
+                None => [spring(self.half_life); 3],
+            },
+        }
+    }
+
     fn angles(&self) -> Orientation {
         Orientation::new(self.yaw, self.pitch, Angle::ZERO)
     }
@@ -169,23 +200,36 @@ impl Follow {
         self.step(0.0, &Context::new(&[Subject::teleported_to(target.into())]));
     }
 
+    /// Whether the target stays inside the soft zone, even if it and the camera move straight apart.
+    #[inline(always)]
+    fn is_clear_of_soft_zone(&self, dt: f64, target: Vec3, basis: Basis, half_size: Vec2) -> bool {
+        self.settings.soft_zone.is_none_or(|zone| {
+            let (from, step) = (basis.to_local(self.target), basis.to_local(target - self.target));
+            let moves = step.abs() + (self.middle.velocity * dt).as_vec3().abs();
+            ((from - self.middle.value().as_vec3()).abs() + moves)
+                .truncate()
+                .cmplt(zone * half_size)
+                .all()
+        })
+    }
+
     /// One step short enough for the target not to cross the edge of a zone and come back.
-    fn follow(&mut self, dt: f64, target: Vec3, basis: Basis, half_size: Vec2) {
+    #[inline(always)]
+    fn follow(&mut self, target: Vec3, small_step: &SmallStep) {
+        let SmallStep { dt, basis, up, half_size, ref trail, ref lead, ref middle } = *small_step;
         let (settings, step) =
             (&self.settings, target - std::mem::replace(&mut self.target, target));
         if dt > 0.0 {
-            self.trail = Decay::new(settings.velocity_half_life, dt).vector(self.trail, step);
+            self.trail = trail.vector(self.trail, step);
         }
         let velocity = self.trail * (-LN_2 / settings.velocity_half_life) as f32;
-        let ahead = settings.look_ahead.as_ref();
-        let lead = ahead.map_or(Vec3::ZERO, |it| it.lead(velocity, Axes::new(settings.up).up()));
-        self.lead.follow(dt, lead.as_dvec3(), DVec3::splat(ahead.map_or(0.0, |it| it.ease)));
+        let ahead = settings.look_ahead.as_ref().map_or(Vec3::ZERO, |it| it.lead(velocity, up));
+        self.lead.follow(ahead.as_dvec3(), [lead; 3]);
 
         let led = basis.to_local(target + self.lead.value().as_vec3()).as_dvec3();
         let slack = (settings.dead_zone * half_size).extend(0.0).as_dvec3();
-        let half_lives = settings.half_lives.map_or(DVec3::splat(settings.half_life), DVec3::from);
         let before = self.middle.value();
-        self.middle.follow(dt, self.middle.goal.clamp(led - slack, led + slack), half_lives);
+        self.middle.follow(self.middle.goal.clamp(led - slack, led + slack), middle.each_ref());
 
         let Some(zone) = settings.soft_zone else { return };
         let (own, reach) = (basis.to_local(target).as_dvec3(), (zone * half_size).as_dvec2());
@@ -206,7 +250,7 @@ impl Camera for Follow {
         if !context.allows(dt) {
             return self.view;
         }
-        let (axes, basis) = (Axes::new(self.settings.up), self.settings.basis());
+        let axes = Axes::new(self.settings.up);
         let lift = axes.up() * self.settings.height;
         let target = context.local_position(0).map_or(self.target, |point| point + lift);
         if context.teleported() {
@@ -214,9 +258,13 @@ impl Camera for Follow {
             (self.middle.goal, self.target) = (self.middle.goal + to - from, target);
         }
         let half_size = self.settings.lens.half_size_at(self.settings.distance);
-        let steps = sub_steps(dt, FINE_RATE);
+        let basis = axes.basis(self.settings.angles());
+        let is_free = self.is_clear_of_soft_zone(dt, target, basis, half_size);
+        let steps = sub_steps(dt, if is_free { FREE_RATE } else { FINE_RATE });
+        let small_step =
+            self.settings.small_step(dt / f64::from(steps), axes.up(), basis, half_size);
         for left in (1..=steps).rev() {
-            self.follow(dt / f64::from(steps), toward(self.target, target, left), basis, half_size);
+            self.follow(toward(self.target, target, left), &small_step);
         }
 
         let FollowSettings { screen, distance, lock, lens, .. } = self.settings;
@@ -226,8 +274,9 @@ impl Camera for Follow {
             position[axis] = place.map_or(position[axis], |place| place + self.origin[axis]);
         }
         let arm = Arm { anchor: target, hinge: position - basis.back * distance };
-        let view = View::new(position, self.settings.angles(), &axes, lens).with_focus(target);
-        self.view = View { arm: Some(arm), ..view }.mounted(context, &axes, &mut self.mount_turn);
+        self.view.lens = lens;
+        self.view.place(position, self.settings.angles(), basis, Some(target), Some(arm));
+        self.view.mount(context, &axes, &mut self.mount_turn);
         self.collider.apply(dt, self.settings.collision.as_ref(), &mut self.view, context);
         self.view
     }

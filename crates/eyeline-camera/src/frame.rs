@@ -75,20 +75,18 @@ impl Frame {
 impl Camera for Frame {
     fn step(&mut self, dt: f64, context: &Context<'_>) -> View {
         let Some(view) = context.view_to_edit(dt) else { return self.view };
-        self.view = view;
-        let Some(subject) = context.position(0).or(view.focus) else { return view };
+        self.view = *view;
+        let Some(subject) = context.position(0).or(view.focus) else { return *view };
         let axes = Axes::of(view.basis, view.angles);
         let subject = subject + axes.up() * self.settings.height;
         let (framing, sight) = (self.settings.framing(), axes.to_local(subject - view.position));
         let has_zones = framing != FramingSettings::default() && !view.lens.is_orthographic();
         let FrameSettings { half_life, damping, max_speed, .. } = self.settings;
-        let rules = AimRules {
-            half_life,
-            damping,
-            max_speed,
-            framing: has_zones.then_some(&framing),
-            lens: &view.lens,
-        };
+        let rules = AimRules::new(
+            (half_life, damping, max_speed),
+            has_zones.then_some(&framing),
+            &view.lens,
+        );
 
         let is_cut = self.aim.is_none() || context.teleported();
         let aim = self.aim.get_or_insert_with(|| {
@@ -101,7 +99,8 @@ impl Camera for Frame {
         let angles = aim.angles();
         // It still hangs from what it did, whatever it looks at now.
         let arm = view.arm_or_focus();
-        self.view = View { angles, basis: axes.basis(angles), focus: Some(subject), arm, ..view };
+        (self.view.angles, self.view.basis) = (angles, axes.basis(angles));
+        (self.view.focus, self.view.arm) = (Some(subject), arm);
         self.view.note_what_hides(context.scene);
         self.view
     }

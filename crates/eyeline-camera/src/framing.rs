@@ -1,5 +1,6 @@
+use eyeline_math::glam::Vec4;
 use eyeline_math::settings::{Checked, field, require};
-use eyeline_math::{Angle, Orientation, Vec2, Vec3, settings};
+use eyeline_math::{Orientation, Vec2, Vec3, settings, trig};
 
 settings! {
     /// Where on the screen a subject is kept. The screen runs from -1 to 1, rightward and upward.
@@ -22,29 +23,24 @@ fn zones_are_nested(framing: &FramingSettings) -> Checked {
 }
 
 /// Where a +Y-up direction appears; one from behind is far off screen on its own side.
+#[inline(always)]
 pub(crate) fn screen_position(angles: Orientation, direction: Vec3, half_size: Vec2) -> Vec2 {
-    let local = angles.basis().to_local(direction.normalize_or(angles.forward()));
-    if local.z < -1e-3 {
-        local.truncate() / (half_size * -local.z)
-    } else {
-        Vec2::new(1e3_f32.copysign(local.x), local.y / half_size.y)
+    let local = angles.basis().to_local(direction);
+    if local.z < 0.0 && local.z * local.z > 1e-6 * direction.length_squared() {
+        return local.truncate() / (half_size * -local.z);
     }
+    let behind = |way: Vec3| Vec2::new(1e3_f32.copysign(way.x), way.y / half_size.y);
+    local.try_normalize().map_or(Vec2::ZERO, behind)
 }
 
-/// The level aim that puts what lies at `centred` at a screen position instead.
-pub(crate) fn aim_off_centre(centred: Orientation, screen: Vec2, half_size: Vec2) -> Orientation {
-    if screen == Vec2::ZERO {
-        return centred;
-    }
-    let ray = (screen * half_size).extend(1.0).as_dvec3().normalize();
-    let upright = (ray.y * ray.y + ray.z * ray.z).sqrt();
-    let elevation =
-        Angle::radians(libm::asin((centred.pitch.sin_cos().0 / upright).clamp(-1.0, 1.0)));
-    let pitch = elevation - Angle::atan2(ray.y, ray.z);
-    let (sin, cos) = pitch.sin_cos();
-    Orientation::new(
-        centred.yaw + Angle::atan2(ray.x, ray.z * cos - ray.y * sin),
-        pitch,
-        centred.roll,
-    )
+/// The level aims that put each of four +Y-up directions at a place in the picture, which is given
+/// in metres at a distance of one. Returns their yaws from those directions, and their pitches.
+#[inline(always)]
+pub(crate) fn aims_off_centre([x, y, z]: [Vec4; 3], [right, up]: [Vec4; 2]) -> [Vec4; 2] {
+    let (level, upright) = (x * x + z * z, up * up + 1.0);
+    // The direction in the upright plane through the line of sight. Near a pole no aim will do.
+    let ahead = (upright * level - (y * right) * (y * right)).max(Vec4::ZERO).sqrt();
+    let above = y * (upright + right * right).sqrt();
+    let yaw = trig::atan2(right * (level + y * y).sqrt(), ahead);
+    [yaw, trig::atan2(above - ahead * up, ahead + above * up)]
 }

@@ -87,6 +87,7 @@ pub enum ClipSpace {
 impl Lens {
     /// Whether it has no perspective.
     #[must_use]
+    #[inline]
     pub fn is_orthographic(&self) -> bool {
         matches!(self.fov, FieldOfView::Orthographic(_))
     }
@@ -157,17 +158,30 @@ impl Lens {
     }
 
     /// The same lens with a picture that is `factor` times as large, and then `wider` if it has perspective.
+    #[inline]
     pub(crate) fn zoomed(self, factor: f64, wider: Angle) -> Self {
-        let half = f64::from(self.half_size_at(1.0).y) * factor;
-        let fov = match self.fov {
-            _ if factor == 1.0 && wider == Angle::ZERO => self.fov,
-            FieldOfView::Orthographic(_) => FieldOfView::Orthographic(2.0 * half as f32),
-            _ => FieldOfView::Vertical(
-                (Angle::atan2(half, 1.0) * 2.0 + wider)
-                    .clamp(Angle::degrees(0.01), Angle::degrees(179.0)),
-            ),
-        };
-        Self { fov, ..self }
+        match self.fov {
+            _ if factor == 1.0 && wider == Angle::ZERO => self,
+            FieldOfView::Vertical(angle) if factor == 1.0 => self.with_vertical_fov(angle + wider),
+            _ => self.with_half_height(f64::from(self.half_size_at(1.0).y) * factor, wider),
+        }
+    }
+
+    /// The same, for a picture that is twice `half` metres high at a distance of one.
+    pub(crate) fn with_half_height(self, half: f64, wider: Angle) -> Self {
+        match self.fov {
+            FieldOfView::Orthographic(_) => {
+                self.with_fov(FieldOfView::Orthographic(2.0 * half as f32))
+            }
+            _ => self.with_vertical_fov(Angle::radians(libm::atan(half)) * 2.0 + wider),
+        }
+    }
+
+    #[inline]
+    fn with_vertical_fov(self, angle: Angle) -> Self {
+        self.with_fov(FieldOfView::Vertical(
+            angle.clamp(Angle::degrees(0.01), Angle::degrees(179.0)),
+        ))
     }
 
     /// How far the corners of the near plane are from the eye.

@@ -7,7 +7,7 @@ use crate::camera::accessors;
 use crate::collision::room::make_room;
 use crate::director::{check_listed_once, links_to};
 use crate::kind::{CameraKind, Common, PartSettings, Placement};
-use crate::sprung::spring;
+use crate::sprung::SpringStep;
 use crate::{Camera, CameraMessage, Context, MessageError, View};
 
 settings! {
@@ -112,8 +112,8 @@ impl Mixer {
 
     fn mix(&mut self, dt: f64, view_of: &dyn Fn(usize) -> Option<View>, scene: &dyn Scene) {
         for (input, goal) in self.inputs.iter_mut().zip(self.settings.shares()) {
-            let (offset, rate) =
-                spring(self.settings.half_life, dt, (input.share - goal, input.rate), 0.0);
+            let (offset, rate) = SpringStep::new(self.settings.half_life, dt)
+                .take((input.share - goal, input.rate), 0.0);
             (input.share, input.rate) = (goal + offset, rate);
         }
         let counted = self.inputs.iter().enumerate().filter_map(|(camera, input)| {

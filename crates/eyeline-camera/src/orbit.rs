@@ -18,7 +18,7 @@ use self::extras::{Extras, SavedExtras};
 pub use self::heading::HeadingSettings;
 pub use self::lock_on::LockOnSettings;
 pub use self::panning::GroundPanSettings;
-use self::pivot::{Pivot, SavedPivot};
+use self::pivot::{Pace, Pivot, SavedPivot};
 pub use self::settings::{LookAheadSettings, OrbitSettings, RecenterSettings};
 use self::swing::Shot;
 use crate::axis::{SavedAxis, SmoothedAxis};
@@ -115,7 +115,7 @@ impl Orbit {
         );
         self.axes = Axes::new(new.up);
         if new.center != old.center {
-            self.pivot.follow(0.0, new.center, new, &self.axes, self.yaw.angle());
+            self.pivot.follow(new.center, &Pace::new(0.0, new), &self.axes, self.yaw.angle());
         }
         self.set_zoom(self.zoom);
         Ok(())

@@ -44,7 +44,7 @@ impl Camera for PixelSnap {
             let (grid, scale) = (context.to_world(self.origin), self.settings.pixels_per_metre);
             let own = view.basis.to_local(view.position - grid);
             let snapped = ((own * scale).round() / scale).with_z(own.z);
-            self.view = View { position: grid + view.basis.to_world(snapped), ..view };
+            self.view = View { position: grid + view.basis.to_world(snapped), ..*view };
         }
         self.view
     }

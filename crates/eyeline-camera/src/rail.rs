@@ -247,8 +247,9 @@ impl Camera for Rail {
         let focus = aim.map(|aim| aim + self.origin).or(self.target);
         let sight = focus.map_or(direction, |focus| focus - point);
         self.angles = Orientation { roll, ..self.angles.facing(axes.to_local(sight)) };
-        let view = View { focus, ..View::new(point, self.angles, &axes, lens) };
-        self.view = view.mounted(context, &axes, &mut self.mount_turn);
+        self.view.lens = lens;
+        self.view.place(point, self.angles, axes.basis(self.angles), focus, None);
+        self.view.mount(context, &axes, &mut self.mount_turn);
         self.collider.apply(dt, self.settings.collision.as_ref(), &mut self.view, context);
 
         self.view

@@ -2,13 +2,14 @@ use std::f64::consts::TAU;
 
 use eyeline_math::settings::Checked;
 use eyeline_math::{
-    Angle, Axes, Decay, Orientation, Random, Scene, SettingsError, Up, Validate, Vec3, settings,
+    Angle, Axes, Decay, Orientation, Random, Scene, SettingsError, Up, Validate, Vec3,
+    is_time_step, settings,
 };
 
-use crate::camera::{accessors, frame_time};
+use crate::camera::accessors;
 use crate::collision::room::keep_clear;
 use crate::kind::{CameraKind, Common, Link, PartSettings, Role};
-use crate::{Camera, CameraMessage, Context, ImpulseSettings, MessageError, Subject, View};
+use crate::{Camera, CameraMessage, Context, ImpulseSettings, MessageError, View};
 
 settings! {
     /// For a [`Shake`].
@@ -115,7 +116,49 @@ impl Shake {
 
     /// Advances by `dt` seconds and returns `view` shaken. One that collides stays clear of `scene`.
     pub fn update(&mut self, dt: f64, view: View, scene: &(impl Scene + ?Sized)) -> View {
-        self.step(frame_time(dt), &Context::new(&[Subject::from(view)]).with_scene(&scene))
+        if is_time_step(dt) && view.is_sound() {
+            self.shake(dt, &view, &scene);
+        }
+        self.view
+    }
+
+    fn shake(&mut self, dt: f64, steady: &View, scene: &dyn Scene) {
+        let settings = &self.settings;
+        self.phase += settings.noise_frequency * dt;
+        if self.ringing != [(0.0, 0.0); 6] {
+            let keep = Decay::new(settings.impulse_half_life, dt).keep;
+            let (sin, cos) = libm::sincos(TAU * settings.impulse_frequency * dt);
+            for ring in &mut self.ringing {
+                let (swing, push) =
+                    (keep * (ring.0 * cos + ring.1 * sin), keep * (ring.1 * cos - ring.0 * sin));
+                *ring = if swing.abs() + push.abs() < 1e-9 { (0.0, 0.0) } else { (swing, push) };
+            }
+        }
+        let amount = |channel: usize, noise: f64, impulse: f64| {
+            let noise = if noise == 0.0 { 0.0 } else { self.noise(channel) * noise };
+            noise + self.ringing[channel].0 * impulse
+        };
+        let moved = [0, 1, 2].map(|axis| {
+            amount(axis, settings.noise_metres.into(), settings.impulse_metres.into()) as f32
+        });
+        let [yaw, pitch, roll] = [3, 4, 5].map(|axis| {
+            Angle::degrees(amount(axis, settings.noise_degrees, settings.impulse_degrees))
+        });
+
+        let turn = Orientation::new(yaw, pitch, roll);
+        self.view = *steady;
+        self.view.position += steady.basis.to_world(Vec3::from(moved));
+        if turn != Orientation::ZERO {
+            self.view.basis = turn.basis().map(|axis| steady.basis.to_world(axis));
+            self.view.angles = Axes::new(settings.up).angles(self.view.basis, steady.angles);
+        }
+        self.view.confine_as(steady);
+        keep_clear(&mut self.view, steady.position, scene);
+        let added = [self.view.position - steady.position, self.view.forward() - steady.forward()];
+        if added != [Vec3::ZERO; 2] {
+            let earlier = steady.shaken_by.unwrap_or_default();
+            self.view.shaken_by = Some([0, 1].map(|part| earlier[part] + added[part]));
+        }
     }
 
     /// Two octaves of smooth value noise, between -1 and 1.
@@ -128,8 +171,9 @@ impl Shake {
                     .skipped(knot.wrapping_mul(12).wrapping_add((channel * 2 + index) as u64))
                     .between(-1.0, 1.0)
             };
+            let passed = time as u64;
             let (from, to, t) =
-                (knot(time as u64), knot((time as u64).wrapping_add(1)), time.fract());
+                (knot(passed), knot(passed.wrapping_add(1)), (time - passed as f64).min(1.0));
             from + (to - from) * t * t * t * (10.0 + t * (6.0 * t - 15.0))
         };
         0.75 * octave(0, 1.0) + 0.25 * octave(1, 2.7)
@@ -152,39 +196,8 @@ impl Camera for Shake {
             .as_ref()
             .or(context.subjects.first())
             .filter(|source| source.pose.is_valid() && context.allows(dt));
-        let Some(steady) = source.and_then(|source| source.view) else { return self.view };
-        let settings = &self.settings;
-        self.phase += settings.noise_frequency * dt;
-        let keep = Decay::new(settings.impulse_half_life, dt).keep;
-        let (sin, cos) = libm::sincos(TAU * settings.impulse_frequency * dt);
-        for ring in &mut self.ringing {
-            let (swing, push) =
-                (keep * (ring.0 * cos + ring.1 * sin), keep * (ring.1 * cos - ring.0 * sin));
-            *ring = if swing.abs() + push.abs() < 1e-9 { (0.0, 0.0) } else { (swing, push) };
-        }
-        let amount = |channel: usize, noise: f64, impulse: f64| {
-            self.noise(channel) * noise + self.ringing[channel].0 * impulse
-        };
-        let moved = [0, 1, 2].map(|axis| {
-            amount(axis, settings.noise_metres.into(), settings.impulse_metres.into()) as f32
-        });
-        let [yaw, pitch, roll] = [3, 4, 5].map(|axis| {
-            Angle::degrees(amount(axis, settings.noise_degrees, settings.impulse_degrees))
-        });
-
-        let turn = Orientation::new(yaw, pitch, roll);
-        self.view = steady;
-        self.view.position += steady.basis.to_world(Vec3::from(moved));
-        if turn != Orientation::ZERO {
-            self.view.basis = turn.basis().map(|axis| steady.basis.to_world(axis));
-            self.view.angles = Axes::new(settings.up).angles(self.view.basis, steady.angles);
-        }
-        self.view.confine_as(&steady);
-        keep_clear(&mut self.view, steady.position, context.scene);
-        let added = [self.view.position - steady.position, self.view.forward() - steady.forward()];
-        if added != [Vec3::ZERO; 2] {
-            let earlier = steady.shaken_by.unwrap_or_default();
-            self.view.shaken_by = Some([0, 1].map(|part| earlier[part] + added[part]));
+        if let Some(steady) = source.and_then(|source| source.view.as_ref()) {
+            self.shake(dt, steady, context.scene);
         }
         self.view
     }

@@ -22,33 +22,51 @@ impl Sprung {
         self.goal + self.offset
     }
 
-    /// Follows a goal that moves steadily for `dt` seconds, or that jumps if `dt` is 0.
-    pub fn follow(&mut self, dt: f64, goal: DVec3, half_lives: DVec3) {
+    /// Follows a goal that moves steadily during a step, or that jumps in an instant.
+    #[inline(always)]
+    pub fn follow(&mut self, goal: DVec3, springs: [&SpringStep; 3]) {
         let step = goal - std::mem::replace(&mut self.goal, goal);
-        for axis in 0..3 {
+        for (axis, spring) in springs.into_iter().enumerate() {
             (self.offset[axis], self.velocity[axis]) =
-                spring(half_lives[axis], dt, (self.offset[axis], self.velocity[axis]), step[axis]);
+                spring.take((self.offset[axis], self.velocity[axis]), step[axis]);
         }
     }
 }
 
-/// The offset from its goal and the velocity of one value, after the goal has moved by `step`.
-pub(crate) fn spring(
-    half_life: f64,
-    dt: f64,
-    (offset, velocity): (f64, f64),
-    step: f64,
-) -> (f64, f64) {
-    if half_life < 1e-6 {
-        (0.0, 0.0)
-    } else if dt < 1e-9 {
-        (offset - step, velocity)
-    } else {
-        Spring::new(half_life, 1.0, dt).step(offset, velocity, step)
+/// One step of a spring that never overshoots, for any half-life and any `dt`. It is worked out
+/// once for all the small steps of a frame.
+#[derive(Clone, Copy)]
+pub(crate) enum SpringStep {
+    Rigid,
+    Instant,
+    Smooth(Spring),
+}
+
+impl SpringStep {
+    #[inline]
+    pub fn new(half_life: f64, dt: f64) -> Self {
+        if half_life < 1e-6 {
+            Self::Rigid
+        } else if dt < 1e-9 {
+            Self::Instant
+        } else {
+            Self::Smooth(Spring::new(half_life, 1.0, dt))
+        }
+    }
+
+    /// The offset from its goal and the velocity of one value, after the goal has moved by `step`.
+    #[inline(always)]
+    pub fn take(&self, (offset, velocity): (f64, f64), step: f64) -> (f64, f64) {
+        match self {
+            Self::Rigid => (0.0, 0.0),
+            Self::Instant => (offset - step, velocity),
+            Self::Smooth(spring) => spring.step(offset, velocity, step),
+        }
     }
 }
 
 /// The next of the `left` equal steps that lead from `here` to `end`.
+#[inline]
 pub(crate) fn toward(here: Vec3, end: Vec3, left: u32) -> Vec3 {
     if left <= 1 { end } else { here + (end - here) / left as f32 }
 }

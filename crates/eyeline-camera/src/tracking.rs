@@ -55,7 +55,7 @@ impl TrackingSettings {
     #[inline(always)]
     fn aim_rules(&self) -> AimRules<'_> {
         let Self { half_life, damping, max_speed, ref framing, ref lens, .. } = *self;
-        AimRules { half_life, damping, max_speed, framing: framing.as_ref(), lens }
+        AimRules::new((half_life, damping, max_speed), framing.as_ref(), lens)
     }
 }
 

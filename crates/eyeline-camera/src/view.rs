@@ -1,6 +1,8 @@
 use eyeline_math::saved::check;
 use eyeline_math::settings::field;
-use eyeline_math::{Angle, Axes, Basis, Mat4, Orientation, Pose, Scene, Solid, Vec2, Vec3, quat};
+use eyeline_math::{
+    Angle, Axes, Basis, Mat4, Orientation, Pose, Scene, Solid, Vec2, Vec3, is_position, quat,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::corrections::{Arm, Cleared};
@@ -141,12 +143,24 @@ impl View {
     /// The ray from the near plane through a screen position.
     #[must_use]
     pub fn screen_to_ray(&self, screen: impl Into<Vec2>) -> Ray {
-        let near = self.lens.near;
-        let reach =
-            self.basis.to_world((screen.into() * self.lens.half_size_at(near)).extend(-near));
+        let ray = self.ray_from_eye(screen.into() * self.lens.half_size_at(self.lens.near));
+        Ray { origin: self.position + ray.origin, ..ray }
+    }
+
+    /// The ray through a point of the near plane, which is given in metres. Its origin is from the eye.
+    #[inline]
+    pub(crate) fn ray_from_eye(&self, point: Vec2) -> Ray {
+        let origin = self.basis.to_world(point.extend(-self.lens.near));
         let direction =
-            if self.lens.is_orthographic() { self.forward() } else { reach.normalize() };
-        Ray { origin: self.position + reach, direction }
+            if self.lens.is_orthographic() { self.forward() } else { origin.normalize() };
+        Ray { origin, direction }
+    }
+
+    /// Whether it has a valid [`pose`](Self::pose), which takes longer to work out.
+    #[inline]
+    pub(crate) fn is_sound(&self) -> bool {
+        let Basis { right, up, back } = self.basis;
+        is_position(self.position) && (right + up + back).element_sum().is_finite()
     }
 
     /// The ray through the middle of the picture as it would be with no shake. It starts level with

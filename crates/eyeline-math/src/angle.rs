@@ -81,7 +81,13 @@ impl Angle {
     #[must_use]
     #[inline]
     pub fn wrapped(self) -> Self {
-        if self.0.abs() <= 180.0 { self } else { Self(libm::remainder(self.0, 360.0)) }
+        if self.0.abs() <= 180.0 {
+            return self;
+        }
+        // Taking off whole turns is exact, so this is the remainder, found several times as fast.
+        let turns = (self.0 * (1.0 / 360.0) + 0.5_f64.copysign(self.0)) as i32;
+        let rest = self.0 - f64::from(turns) * 360.0;
+        Self(if rest.abs() < 180.0 && rest != 0.0 { rest } else { libm::remainder(self.0, 360.0) })
     }
 
     /// The same direction, within half a turn of `reference`.

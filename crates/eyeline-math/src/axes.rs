@@ -136,6 +136,9 @@ impl Axes {
     #[must_use]
     pub fn of(basis: Basis, angles: Orientation) -> Self {
         let own = angles.basis();
+        if own == basis {
+            return Self(None);
+        }
         // Rounding must not tilt a world whose up is along an axis.
         let snap = |part: f32| {
             [0.0, 1.0, -1.0].into_iter().find(|it| (part - it).abs() < 1e-5).unwrap_or(part)

@@ -135,9 +135,12 @@ impl Follower {
 /// One step of a damped spring: smoothing with inertia, so that speed never jumps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spring {
-    dt: f64,
+    /// Steps a second.
+    rate: f64,
     /// Seconds by which it trails a goal of constant speed.
     delay: f64,
+    /// One over its natural frequency, in seconds.
+    time_constant: f64,
     /// Takes (offset, velocity) of the free spring from the start of the step to its end.
     transition: [[f64; 2]; 2],
 }
@@ -163,7 +166,13 @@ impl Spring {
         };
         let transition =
             [[even + fade * odd, odd], [-frequency * frequency * odd, even - fade * odd]];
-        Self { dt, delay: damping * half_life * (2.0 / HALF_WAY), transition }
+        let time_constant = half_life * (1.0 / HALF_WAY);
+        Self {
+            rate: dt.recip(),
+            delay: damping * half_life * (2.0 / HALF_WAY),
+            time_constant,
+            transition,
+        }
     }
 
     /// The seconds by which it trails a goal of constant speed.
@@ -202,13 +211,41 @@ impl Spring {
     #[inline]
     #[doc(hidden)]
     pub fn step_pair(&self, offset: DVec2, velocity: DVec2, goal_step: DVec2) -> (DVec2, DVec2) {
-        let goal_speed = goal_step * self.dt.recip();
+        let goal_speed = goal_step * self.rate;
         let trail = goal_speed * self.delay;
-        let free = (offset + trail, velocity - goal_speed);
-        // Adding and taking away this rounds a dying swing to 0, short of the slow, subnormal numbers.
-        let [offset, velocity] =
-            self.transition.map(|row| (free.0 * row[0] + free.1 * row[1] + 1e-6) - 1e-6);
+        let (offset, velocity) = self.swing(offset + trail, velocity - goal_speed);
         (offset - trail, velocity + goal_speed)
+    }
+
+    /// The same for a goal that moves along a parabola. Half way through the step, that goal is
+    /// `bulge` beyond the straight line.
+    #[must_use]
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn step_bent(
+        &self,
+        offset: DVec2,
+        velocity: DVec2,
+        goal_step: DVec2,
+        bulge: DVec2,
+    ) -> (DVec2, DVec2) {
+        let rate = self.rate;
+        // In a very short step a bulge does nothing, and the sums below would lose their digits.
+        let bend = bulge * if rate * self.time_constant < 1e3 { 4.0 * rate } else { 0.0 };
+        let acceleration = bend * (-2.0 * rate);
+        // Once it has settled on such a goal, it has these speeds and trails by this much.
+        let speed = goal_step * rate - acceleration * self.delay;
+        let (first, last) = (speed + bend, speed - bend);
+        let sag = acceleration * (self.time_constant * self.time_constant);
+        let (offset, velocity) = self.swing(offset + sag + first * self.delay, velocity - first);
+        (offset - (sag + last * self.delay), velocity + last)
+    }
+
+    /// The step toward a goal that stands still.
+    #[inline(always)]
+    fn swing(&self, offset: DVec2, velocity: DVec2) -> (DVec2, DVec2) {
+        // Adding and taking away this rounds a dying swing to 0, short of the slow, subnormal numbers.
+        self.transition.map(|row| (offset * row[0] + velocity * row[1] + 1e-6) - 1e-6).into()
     }
 }
 

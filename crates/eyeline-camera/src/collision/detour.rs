@@ -11,7 +11,20 @@ use crate::corrections::Cleared;
 impl Avoider {
     /// Takes `view` round geometry while it `is_moved`, and after that until it is back where it
     /// belongs. `running` is `None` between those times. Returns whether it has seen to the view.
+    #[inline]
     pub fn detour(
+        running: &mut Option<Self>,
+        dt: f64,
+        is_moved: bool,
+        is_cut: bool,
+        view: &mut View,
+        scene: &dyn Scene,
+    ) -> bool {
+        (is_moved || running.is_some())
+            && Self::go_round(running, dt, is_moved, is_cut, view, scene)
+    }
+
+    fn go_round(
         running: &mut Option<Self>,
         dt: f64,
         is_moved: bool,

@@ -12,8 +12,13 @@ const MOST_CORNERS: usize = 1000;
 pub(super) const SETTLED: f64 = 1e-6;
 
 /// A point without its part along `axis`.
-pub(super) fn flat(point: Vec3, axis: usize) -> DVec2 {
-    DVec2::new(point[(axis + 1) % 3].into(), point[(axis + 2) % 3].into())
+#[inline(always)]
+pub(super) fn flat(Vec3 { x, y, z }: Vec3, axis: usize) -> DVec2 {
+    match axis {
+        0 => DVec2::new(y.into(), z.into()),
+        1 => DVec2::new(z.into(), x.into()),
+        _ => DVec2::new(x.into(), y.into()),
+    }
 }
 
 pub(super) fn unflat(point: DVec2, axis: usize) -> Vec3 {
@@ -57,9 +62,18 @@ impl<'a> Outline<'a> {
         Self { winding: outline.area().signum(), ..outline }
     }
 
+    #[inline(always)]
     fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> {
-        let ends = self.corners.iter().zip(self.corners.iter().cycle().skip(1));
-        ends.map(|(from, to)| [*from, *to].map(|it| flat(it, self.axis)))
+        let mut from = self.corner(0);
+        (1..self.corners.len() + 1)
+            .map(move |to| [std::mem::replace(&mut from, self.corner(to)), from])
+    }
+
+    /// The count goes on for a second time round.
+    #[inline(always)]
+    fn corner(&self, index: usize) -> DVec2 {
+        let count = self.corners.len();
+        flat(self.corners[if index < count { index } else { index - count }], self.axis)
     }
 
     fn area(&self) -> f64 {
@@ -83,17 +97,30 @@ impl<'a> Outline<'a> {
 
     /// What the edges push a rectangle by, whose middle is `outside` beyond a point that is inside.
     fn push(&self, point: DVec2, outside: DVec2, pass: Pass) -> DVec2 {
-        let pushes = (0..self.corners.len()).map(|edge| self.push_of(edge, point, outside, pass));
-        let (least, most) = pushes
-            .fold((DVec2::ZERO, DVec2::ZERO), |(least, most), it| (least.min(it), most.max(it)));
+        let slowing = if pass.slows { self.slowing + outside.length() } else { 0.0 };
+        let (mut least, mut most) = (DVec2::ZERO, DVec2::ZERO);
+        for (index, edge) in self.edges().enumerate() {
+            if self.is_near(edge, point, slowing) {
+                let push = self.push_of(index, point, outside, pass);
+                (least, most) = (least.min(push), most.max(push));
+            }
+        }
         least + most
     }
 
-    /// The same for one edge, which pushes straight away from its own nearest point. At an inner corner
-    /// that way turns smoothly, where the shortest way out would flip from one edge to the other.
+    /// Whether an edge may be within `gap` of a rectangle. No other can push it.
+    #[inline(always)]
+    fn is_near(&self, [from, to]: [DVec2; 2], point: DVec2, gap: f64) -> bool {
+        let reach = self.half_size + (gap + SETTLED);
+        (from.max(to).cmpge(point - reach) & from.min(to).cmple(point + reach)).all()
+    }
+
+    /// What one edge pushes it by. The edge pushes straight away from its own nearest point. At an
+    /// inner corner that way turns smoothly, where the shortest way out would flip from one edge to
+    /// the other.
     fn push_of(&self, edge: usize, point: DVec2, outside: DVec2, pass: Pass) -> DVec2 {
         let (slowing, count) = (if pass.slows { self.slowing } else { 0.0 }, self.corners.len());
-        let corner = |step: usize| flat(self.corners[(edge + step) % count], self.axis);
+        let corner = |step: usize| self.corner(edge + step);
         let (from, to) = (corner(0), corner(1));
         let nearest = nearest_on([from, to], point);
         let distance = nearest.distance(point);
@@ -120,7 +147,7 @@ impl<'a> Outline<'a> {
             let reach = (from - nearest).dot(axis).max((to - nearest).dot(axis));
             ((reach + self.half_size.dot(axis.abs())) / axis.dot(way)).abs()
         };
-        let needed = [DVec2::X, DVec2::Y, normal].map(clears).into_iter().fold(f64::MAX, f64::min);
+        let needed = f64::MAX.min(clears(DVec2::X)).min(clears(DVec2::Y)).min(clears(normal));
         way * push_back(needed - distance - outside.dot(way), slowing)
     }
 
@@ -130,7 +157,7 @@ impl<'a> Outline<'a> {
     }
 
     fn settle(&self, point: DVec2, pass: Pass) -> DVec2 {
-        let mut point = self.inside(point);
+        let (start, mut point) = (point, self.inside(point));
         for _ in 0..40 {
             let push = self.push(point, DVec2::ZERO, pass);
             if push.length() < SETTLED {
@@ -139,7 +166,7 @@ impl<'a> Outline<'a> {
             // By halves, or two edges that face each other would throw it back and forth.
             point += push / 2.0;
         }
-        self.inside(point)
+        if point == start { point } else { self.inside(point) }
     }
 
     /// Whether it overlaps no edge there. One that is centred between edges does.
@@ -151,7 +178,21 @@ impl<'a> Outline<'a> {
                 .length()
                 < 1e-3
         };
-        (0..self.corners.len()).all(is_clear)
+        self.edges()
+            .enumerate()
+            .all(|(index, edge)| !smaller.is_near(edge, point, 0.0) || is_clear(index))
+    }
+
+    /// Whether an inner corner may be near enough to push a rectangle that moves by up to `gap`.
+    fn has_inner_corner_near(&self, point: DVec2, gap: f64) -> bool {
+        let (count, reach) = (self.corners.len(), self.half_size.length() + gap + SETTLED);
+        (0..count).any(|index| {
+            let corner = self.corner(index);
+            let turn = || {
+                (corner - self.corner(index + count - 1)).perp_dot(self.corner(index + 1) - corner)
+            };
+            corner.distance_squared(point) <= reach * reach && turn() * self.winding <= 0.0
+        })
     }
 
     /// Where a rectangle belongs that would like to be at `wanted`, and where it would if inner
@@ -161,8 +202,12 @@ impl<'a> Outline<'a> {
         let outside = (wanted - point).clamp_length_max(self.slowing);
         let slowed =
             |corners| point + outside + self.push(point, outside, Pass { slows: true, corners });
-        let by_edges =
-            self.settle(slowed(Corners::None), Pass { slows: false, corners: Corners::None });
+        let plain = slowed(Corners::None);
+        let by_edges = self.settle(plain, Pass { slows: false, corners: Corners::None });
+        let furthest = point.distance(plain).max(point.distance(by_edges));
+        if !self.has_inner_corner_near(point, furthest.max(self.slowing + outside.length())) {
+            return (by_edges, by_edges);
+        }
         let (start, centring) =
             (slowed(Corners::Faced), Pass { slows: false, corners: Corners::Faced });
         // In a narrow passage, the corners at its mouth would only push it along.

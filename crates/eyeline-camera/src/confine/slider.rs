@@ -13,6 +13,8 @@ const CATCHING_UP: f64 = 0.15;
 const PATIENCE: f64 = 0.5;
 /// Sooner than have its subject further than this from the middle of the picture, it shows what is outside.
 const FURTHEST_SUBJECT: f64 = 0.9;
+/// Metres. A longer move could pass a whole corner unseen.
+const LONGEST_STRIDE: f64 = 0.5;
 
 #[derive(Clone, Debug)]
 pub(super) struct Slider {
@@ -42,12 +44,30 @@ impl Slider {
         outline: &Outline<'_>,
     ) -> (DVec2, DVec2) {
         let steps = sub_steps(dt, FINE_RATE);
-        for left in (1..=steps).rev() {
-            let there = self.wanted + (wanted - self.wanted) / f64::from(left);
-            self.slide(dt / f64::from(steps), there, there + subject, outline);
+        if steps == 1 || !self.keep_up(wanted, wanted + subject, outline) {
+            for left in (1..=steps).rev() {
+                let there = self.wanted + (wanted - self.wanted) / f64::from(left);
+                self.slide(dt / f64::from(steps), there, there + subject, outline);
+            }
         }
         let beyond = wanted - self.goal;
         (self.place, beyond - beyond.clamp_length_max(outline.slowing))
+    }
+
+    /// With nothing to catch up, it only goes along with the edges, and one step will do. Returns
+    /// whether that is so.
+    fn keep_up(&mut self, wanted: DVec2, subject: DVec2, outline: &Outline<'_>) -> bool {
+        let is_on_goal = |it: &Self| it.place == it.goal && it.goal == it.by_edges;
+        if !is_on_goal(self) || wanted.distance(self.wanted) > LONGEST_STRIDE {
+            return false;
+        }
+        let mut next = self.clone();
+        next.slide(0.0, wanted, subject, outline);
+        let keeps_up = is_on_goal(&next);
+        if keeps_up {
+            *self = next;
+        }
+        keeps_up
     }
 
     fn slide(&mut self, dt: f64, wanted: DVec2, subject: DVec2, outline: &Outline<'_>) {

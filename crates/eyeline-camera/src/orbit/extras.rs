@@ -1,16 +1,15 @@
 //! An orbit's step when it does more than circle and follow. A plain orbit pays for none of this.
 
-use eyeline_math::glam::DVec3;
 use eyeline_math::settings::{Checked, field, within};
 use eyeline_math::{
-    Angle, Basis, Decay, Intent, Vec2, Vec3, is_position, quat, settings, sub_steps,
+    Angle, Basis, Decay, Intent, Up, Vec2, Vec3, is_position, quat, settings, sub_steps,
 };
 
 use super::heading::{Heading, SavedHeading};
 use super::lock_on::{Lock, SavedLock};
 use super::{Orbit, Shot};
-use crate::keys::value_at;
-use crate::sprung::{FINE_RATE, SavedSprung, Sprung, toward};
+use crate::keys::values_at;
+use crate::sprung::{FINE_RATE, SavedSprung, SpringStep, Sprung, toward};
 use crate::{Context, Lens};
 
 settings! {
@@ -27,16 +26,15 @@ settings! {
 }
 
 impl ShotChange {
-    fn at(keys: &[(f64, Self)], at: f64) -> Self {
-        let value = |part: fn(&Self) -> f64| {
-            value_at(keys.iter().map(|(at, key)| (*at, part(key))), at)
-                .unwrap_or(part(&Self::default()))
-        };
-        Self {
-            distance: value(|it| it.distance),
-            wider: value(|it| it.wider),
-            higher: value(|it| it.higher),
-        }
+    #[inline(always)]
+    fn at(keys: &[(f64, Self)], at: impl FnOnce() -> f64) -> Self {
+        if keys.is_empty() { Self::default() } else { Self::among(keys, at()) }
+    }
+
+    fn among(keys: &[(f64, Self)], at: f64) -> Self {
+        let keys = keys.iter().map(|(at, key)| (*at, [key.distance, key.wider, key.higher]));
+        let from_values = |[distance, wider, higher]: [f64; 3]| Self { distance, wider, higher };
+        values_at(keys, at).map(from_values).unwrap_or_default()
     }
 }
 
@@ -140,36 +138,29 @@ impl Orbit {
         }
         let rotation = self.meet_target(context);
         self.pick(&intent, context);
-        self.turning_about_picked(|this| this.nudge(&intent));
+        self.turning_about_picked(intent.look != Default::default(), |this| this.nudge(&intent));
         self.extras.has_panned = false;
 
-        // These depend on each other and have no closed form, so they take small steps.
-        let is_coupled = lock.is_some()
-            || self.extras.lock.is_some()
-            || rotation.is_some()
-            || self.eases_lead()
-            || self.scrolls(&intent, context)
-            || self.zooms_or_pans(&intent)
-                && (self.settings.ground_pan.is_some() || self.extras.picked.is_some());
-        let steps = if is_coupled { sub_steps(dt, FINE_RATE) } else { 1 };
+        let steps = sub_steps(dt, self.steps_a_second(dt, lock, &intent, context));
         let piece = dt / f64::from(steps);
+        // Half of a step's scrolling comes before it and half after, if the step turns or zooms.
+        let early =
+            if self.may_turn(&intent) || self.zooms_or_pans(&intent) { piece / 2.0 } else { 0.0 };
+        self.scroll(early, &intent, context);
         for left in (1..=steps).rev() {
             if let Some(((heading, settings), end)) =
                 self.extras.heading.as_mut().zip(self.settings.heading).zip(rotation)
             {
-                heading.follow(
-                    piece,
-                    quat::slerp(heading.target, end, 1.0 / left as f32),
-                    &settings,
-                );
+                heading.follow(piece, heading.toward(end, left), &settings);
             }
-            self.scroll(piece / 2.0, &intent, context);
             if self.zooms_or_pans(&intent) {
                 self.zoom_and_pan(piece, &intent, context);
             }
             let there = toward(self.pivot.target, target, left);
-            self.turning_about_picked(|this| this.steer(piece, there, &intent));
-            self.scroll(piece / 2.0, &intent, context);
+            self.turning_about_picked(self.may_turn(&intent), |this| {
+                this.steer(piece, there, &intent)
+            });
+            self.scroll(if left == 1 { piece - early } else { piece }, &intent, context);
             self.ease(piece);
             self.follow_lock(piece, lock, left);
             intent = intent.rates();
@@ -182,15 +173,43 @@ impl Orbit {
         self.note_extras();
     }
 
+    /// Things that depend on each other have no closed form, so they take small steps.
+    fn steps_a_second(
+        &self,
+        dt: f64,
+        lock: Option<Vec3>,
+        intent: &Intent,
+        context: &Context<'_>,
+    ) -> f64 {
+        let (settings, extras) = (&self.settings, &self.extras);
+        let is_panned =
+            extras.picked.is_some() || self.zooms_or_pans(intent) || self.scrolls(intent, context);
+        let is_locked = lock.is_some() || extras.lock.is_some();
+        let goes_by_heading = is_panned || is_locked || settings.follow_half_lives.is_some();
+        if self.eases_lead()
+            || settings.heading.is_some() && goes_by_heading
+            || is_panned && is_locked
+        {
+            FINE_RATE
+        } else if is_locked {
+            self.rate_for_lock(dt, lock)
+        } else {
+            self.rate_for_panning(intent, context)
+        }
+    }
+
     /// With `heading`, the target's rotation in +Y-up axes of the mount's frame.
     fn meet_target(&mut self, context: &Context<'_>) -> Option<eyeline_math::Quat> {
         let Some(settings) = self.settings.heading else {
             self.extras.heading = None;
             return None;
         };
-        let mount = context.mount.map(|mount| mount.pose.rotation).unwrap_or_default();
+        let mount = context.mount.as_ref().map(|mount| mount.pose.rotation).unwrap_or_default();
         let own = context.subjects.first().filter(|it| it.pose.is_valid()).map(|subject| {
             let turn = quat::mul(mount.conjugate(), subject.pose.rotation);
+            if self.settings.up == Up::Y {
+                return quat::normalize(turn);
+            }
             let turned = |axis| self.axes.to_local(quat::rotate(turn, self.axes.to_world(axis)));
             Basis::IDENTITY.map(turned).rotation()
         });
@@ -205,32 +224,47 @@ impl Orbit {
     }
 
     fn ease(&mut self, dt: f64) {
-        let (extras, keep) = (&mut self.extras, Decay::new(self.settings.zoom_half_life, dt).keep);
-        extras.centre_easing *= keep as f32;
-        extras.lens_easing *= keep;
-        if f64::from(extras.centre_easing.length()) + extras.lens_easing.abs() < 1e-6 {
-            (extras.centre_easing, extras.lens_easing) = (Vec3::ZERO, 0.0);
+        let extras = &mut self.extras;
+        if extras.centre_easing != Vec3::ZERO || extras.lens_easing != 0.0 {
+            let keep = Decay::new(self.settings.zoom_half_life, dt).keep;
+            extras.centre_easing *= keep as f32;
+            extras.lens_easing *= keep;
+            if f64::from(extras.centre_easing.length()) + extras.lens_easing.abs() < 1e-6 {
+                (extras.centre_easing, extras.lens_easing) = (Vec3::ZERO, 0.0);
+            }
         }
         let lead = self.pivot.lead(&self.settings, &self.axes).unwrap_or_default();
         let ease = self.settings.look_ahead.as_ref().map_or(0.0, |ahead| ahead.ease);
-        extras.lead.follow(dt, lead.as_dvec3(), DVec3::splat(ease));
+        extras.lead.follow(lead.as_dvec3(), [&SpringStep::new(ease, dt); 3]);
     }
 
-    /// Carries a vector from the axes of its own yaw and pitch into the mount's frame.
-    pub(super) fn out_of_own_axes(&self, vector: Vec3) -> Vec3 {
-        self.axes.to_world(self.extras.heading.as_ref().map_or(vector, |it| it.carry(vector)))
+    /// The axes of its own yaw and pitch, in the mount's frame.
+    #[inline(always)]
+    pub(super) fn own_axes(&self) -> Basis {
+        let own = match &self.extras.heading {
+            Some(heading) => heading.axes(),
+            None => Basis::IDENTITY,
+        };
+        own.map(|axis| self.axes.to_world(axis))
     }
 
+    #[inline(always)]
     pub(super) fn basis(&self) -> Basis {
-        self.angles().basis().map(|axis| self.out_of_own_axes(axis))
+        match &self.extras.heading {
+            Some(_) => {
+                let own = self.own_axes();
+                self.angles().basis().map(|axis| own.to_world(axis))
+            }
+            None => self.axes.basis(self.angles()),
+        }
     }
 
     /// What it is made from now, but for a lock.
     pub(super) fn shot(&self) -> Shot {
         let (settings, extras) = (&self.settings, &self.extras);
-        let speed = self.pivot.velocity(self.pivot.trail(), settings).length();
-        let by_pitch = ShotChange::at(&settings.by_pitch, self.pitch.value());
-        let by_speed = ShotChange::at(&settings.by_speed, speed.into());
+        let speed = || self.pivot.velocity(self.pivot.trail(), settings).length().into();
+        let by_pitch = ShotChange::at(&settings.by_pitch, || self.pitch.value());
+        let by_speed = ShotChange::at(&settings.by_speed, speed);
         let height = settings.height + (by_pitch.higher + by_speed.higher) as f32;
         let radius = self.radius * (by_pitch.distance * by_speed.distance) as f32;
 
@@ -247,9 +281,10 @@ impl Orbit {
         if let Some(heading) = &extras.heading {
             angles = self.axes.angles(basis, heading.near(angles));
         }
-        let centre = self.pivot.target + self.pan + self.out_of_own_axes(Vec3::Y) * height;
+        let centre = self.pivot.target + self.pan + self.own_axes().up * height;
         let wider = Angle::degrees(by_pitch.wider + by_speed.wider);
-        let lens = self.lens(radius).zoomed(libm::exp(extras.lens_easing), wider);
+        let factor = if extras.lens_easing == 0.0 { 1.0 } else { libm::exp(extras.lens_easing) };
+        let lens = self.lens(radius).zoomed(factor, wider);
         Shot { anchor: centre + extras.centre_easing, trailing, angles, basis, radius, lens }
     }
 

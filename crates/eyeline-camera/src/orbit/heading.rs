@@ -1,10 +1,10 @@
 //! A frame that turns after a vehicle. It has no angles of its own, so a loop has no pole to cross.
 
-use eyeline_math::glam::{DQuat, DVec3};
-use eyeline_math::{Angle, Decay, Orientation, Quat, Vec3, quat, settings};
+use eyeline_math::glam::{DMat3, DQuat, DVec2, DVec3, Vec4};
+use eyeline_math::{Angle, Basis, Decay, Orientation, Quat, Vec2, quat, settings, sub_steps, trig};
 
 use crate::free_flight::spin;
-use crate::sprung::spring;
+use crate::sprung::{FINE_RATE, SpringStep};
 
 settings! {
     /// Which of its target's turns an orbit follows, each with a half-life or `None` to ignore it.
@@ -29,6 +29,11 @@ const LEVELLING: (f64, f64) = (0.15, 180.0);
 const UPRIGHT: f64 = 0.3;
 /// Degrees a second. No vehicle turns so fast, so it has been put there.
 const JUMP: f64 = 1500.0;
+/// The fewest long steps a second.
+const LONG_RATE: f64 = 50.0;
+/// A long step is good if taking it in halves changes the frame by less than these degrees, and its
+/// turn by less than these degrees a second.
+const AGREEMENT: (f64, f64) = (0.008, 0.25);
 
 /// Everything here is in +Y-up axes.
 #[derive(Clone, Debug)]
@@ -62,8 +67,10 @@ impl Heading {
         }
     }
 
-    pub fn carry(&self, vector: Vec3) -> Vec3 {
-        (self.frame * vector.as_dvec3()).as_vec3()
+    #[inline(always)]
+    pub fn axes(&self) -> Basis {
+        let DMat3 { x_axis, y_axis, z_axis } = DMat3::from_quat(self.frame);
+        Basis { right: x_axis.as_vec3(), up: y_axis.as_vec3(), back: z_axis.as_vec3() }
     }
 
     pub fn yaw(&self) -> Angle {
@@ -75,68 +82,126 @@ impl Heading {
         Orientation { yaw: self.angles.yaw + own.yaw, ..self.angles }
     }
 
-    /// One small step, in which the target turns steadily to `target`.
+    /// Follows for `dt` seconds, in which the target turns steadily to `target`.
     pub fn follow(&mut self, dt: f64, target: Quat, settings: &HeadingSettings) {
+        let long_steps = sub_steps(dt, LONG_RATE);
+        let (dt, small_steps) =
+            (dt / f64::from(long_steps), sub_steps(dt, FINE_RATE).div_ceil(long_steps));
+        for left in (1..=long_steps).rev() {
+            let end = self.toward(target, left);
+            if self.was_cut || small_steps <= 3 || !self.long_step(dt, small_steps, end, settings) {
+                for left in (1..=small_steps).rev() {
+                    self.step(dt / f64::from(small_steps), self.toward(end, left), settings);
+                }
+            }
+            self.angles = Orientation::from_basis(self.axes(), self.angles);
+        }
+    }
+
+    /// The target after the next of `left` equal steps.
+    #[inline]
+    pub fn toward(&self, end: Quat, left: u32) -> Quat {
+        if left == 1 { end } else { quat::slerp(self.target, end, 1.0 / left as f32) }
+    }
+
+    /// Does the work of many small steps in three. The error of a step goes with its length, so a
+    /// whole one and two halves tell where the small ones would lead. If those disagree, something
+    /// abrupt has happened, and it returns false and changes nothing.
+    fn long_step(
+        &mut self,
+        dt: f64,
+        small_steps: u32,
+        end: Quat,
+        settings: &HeadingSettings,
+    ) -> bool {
+        let (mut whole, mut halves) = (self.clone(), self.clone());
+        let (first, last) = (unit(self.target.as_dquat()), unit(end.as_dquat()));
+        let middle = DMat3::from_quat(unit((first + last * first.dot(last).signum()) * 0.5));
+        let (start, last) = (DMat3::from_quat(first), DMat3::from_quat(last));
+        // The whole step and the first half take turns, so that the processor can overlap them.
+        let before = DMat3::from_quat(self.frame);
+        let (all, half) =
+            (gaps(&before, &start, &last, settings), gaps(&before, &start, &middle, settings));
+        whole.face(dt, &before, all, settings);
+        halves.face(dt / 2.0, &before, half, settings);
+        whole.roll(dt, &before, [&start, &last], settings);
+        halves.roll(dt / 2.0, &before, [&start, &middle], settings);
+        halves.turn_with(dt / 2.0, [&middle, &last], settings);
+        halves.target = end;
+        let (turned, hastened) = (halves.frame - whole.frame, halves.velocity - whole.velocity);
+        let agree =
+            2.0 * turned.length() < AGREEMENT.0.to_radians() && hastened.length() < AGREEMENT.1;
+        if agree {
+            let further = 1.0 - 2.0 / f64::from(small_steps);
+            (halves.frame, halves.velocity) =
+                (halves.frame + turned * further, halves.velocity + hastened * further);
+            *self = halves;
+        }
+        agree
+    }
+
+    /// One step that turns about each axis as if the others stood still.
+    fn step(&mut self, dt: f64, target: Quat, settings: &HeadingSettings) {
         if self.was_cut && quat::angle_between(self.target, target).to_degrees() > JUMP * dt + 0.01
         {
             *self = Self::new(target, settings);
             return;
         }
         self.was_cut &= dt == 0.0;
-        let ends = [std::mem::replace(&mut self.target, target), target];
-        let ends = ends.map(|it| it.as_dquat().normalize());
-        let tilt = self.tilt(ends[1], settings);
-        let aims = ends.map(|end| self.way_to_face(end, settings));
-        // A frame that ignores pitch has none, unless its settings have just changed.
-        let pitch = self.turn(0, dt, aims.map(|it| it.0), settings.pitch.unwrap_or(0.2), settings);
-        let yaw =
-            settings.yaw.map_or(0.0, |it| self.turn(1, dt, aims.map(|it| it.1), it, settings));
-        // Without pitch, it turns about the world's up however it leans.
-        let up =
-            if settings.pitch.is_some() { DVec3::Y } else { self.frame.conjugate() * DVec3::Y };
-        let right = if settings.pitch.is_some() {
-            DVec3::X
-        } else {
-            up.cross(DVec3::Z).normalize_or(DVec3::X)
-        };
-        self.frame = self.frame * spin(up * yaw) * spin(right * pitch);
+        let start = std::mem::replace(&mut self.target, target);
+        self.turn_with(dt, [&axes_of(start), &axes_of(target)], settings);
+    }
 
+    #[inline(always)]
+    fn turn_with(&mut self, dt: f64, [start, end]: [&DMat3; 2], settings: &HeadingSettings) {
+        let before = DMat3::from_quat(self.frame);
+        self.face(dt, &before, gaps(&before, start, end, settings), settings);
+        self.roll(dt, &before, [start, end], settings);
+    }
+
+    /// The pitch and the yaw of a step.
+    #[inline(always)]
+    fn face(&mut self, dt: f64, before: &DMat3, gaps: [[f64; 2]; 2], settings: &HeadingSettings) {
+        // A frame that ignores pitch has none, unless its settings have just changed.
+        let pitch = self.turn(0, dt, gaps[0], settings.pitch.unwrap_or(0.2), settings);
+        let yaw = match settings.yaw {
+            Some(half_life) => self.turn(1, dt, gaps[1], half_life, settings),
+            None => 0.0,
+        };
+        // Without pitch, it turns about the world's up however it leans.
+        let (up, right) = match settings.pitch {
+            Some(_) => (DVec3::Y, DVec3::X),
+            None => (before.row(1), before.row(1).cross(DVec3::Z).normalize_or(DVec3::X)),
+        };
+        self.frame *= small_spin(up * yaw) * small_spin(right * pitch);
+    }
+
+    /// The roll of a step, which comes after those.
+    #[inline(always)]
+    fn roll(
+        &mut self,
+        dt: f64,
+        before: &DMat3,
+        [start, end]: [&DMat3; 2],
+        settings: &HeadingSettings,
+    ) {
+        let after = DMat3::from_quat(self.frame);
         let roll = match settings.roll {
             Some(half_life) => {
-                let leans = ends.map(|end| self.roll_to(end * DVec3::X));
-                self.turn(2, dt, leans, half_life, settings)
+                let lean = |it: &DMat3| {
+                    degrees_of(after.x_axis.dot(it.x_axis), after.y_axis.dot(it.x_axis))
+                };
+                self.turn(2, dt, [lean(start), lean(end)], half_life, settings)
             }
-            None => self.levelling(dt, [tilt, self.tilt(ends[1], settings)]),
+            None => {
+                levelling(dt, &after, [tilt(before, end, settings), tilt(&after, end, settings)])
+            }
         };
-        self.frame = (self.frame * spin(DVec3::Z * roll)).normalize();
-        let basis = eyeline_math::Basis::from_rotation(self.frame.as_quat());
-        self.angles = Orientation::from_basis(basis, self.angles);
-    }
-
-    /// The degrees of pitch and yaw from where it faces to where it should.
-    fn way_to_face(&self, target: DQuat, settings: &HeadingSettings) -> (f64, f64) {
-        let (ahead, own) = (target * DVec3::NEG_Z, self.frame * DVec3::NEG_Z);
-        let pitch_of = |way: DVec3| Angle::atan2(way.y, way.with_y(0.0).length()).to_degrees();
-        if settings.pitch.is_some() {
-            let way = self.frame.conjugate() * ahead;
-            return (pitch_of(way), Angle::atan2(-way.x, -way.z).to_degrees());
-        }
-        let mut way = ahead.with_y(0.0);
-        if (target * DVec3::Y).y < UPRIGHT {
-            // In a loop its nose points up and then back, but its axle still shows the way.
-            let by_axle = DVec3::Y.cross(target * DVec3::X);
-            way = way * way.dot(own).signum() + by_axle * by_axle.dot(own).signum();
-        }
-        (-pitch_of(own), Angle::atan2(own.cross(way).y, own.dot(way)).to_degrees())
-    }
-
-    /// The degrees of roll that bring its right side nearest to `right`.
-    fn roll_to(&self, right: DVec3) -> f64 {
-        let local = self.frame.conjugate() * right;
-        Angle::atan2(local.y, local.x).to_degrees()
+        self.frame = unit(self.frame) * small_spin(DVec3::Z * roll);
     }
 
     /// How far it turns about one axis, given how far its goal is before and after the step.
+    #[inline(always)]
     fn turn(
         &mut self,
         axis: usize,
@@ -148,36 +213,102 @@ impl Heading {
         let [before, after] =
             if (gaps[1] - gaps[0]).abs() > JUMP * dt { [gaps[1]; 2] } else { gaps };
         let (offset, velocity) =
-            spring(half_life, dt, (-before, self.velocity[axis]), after - before);
+            SpringStep::new(half_life, dt).take((-before, self.velocity[axis]), after - before);
         let most = settings.max_lag.to_degrees().max(before.abs());
         self.velocity[axis] = velocity;
         after + offset.clamp(-most, most)
     }
+}
 
-    /// The degrees of roll that would make it level.
-    fn tilt(&self, target: DQuat, settings: &HeadingSettings) -> f64 {
-        let level = (self.frame * DVec3::NEG_Z).cross(DVec3::Y);
-        let is_behind = (target * DVec3::Z).dot(self.frame * DVec3::Z) > 0.5;
-        // Upside down is level too. It stays so until the vehicle is upright again.
-        let side = match settings.pitch.and(settings.yaw) {
-            Some(_) if (target * DVec3::Y).y > UPRIGHT && is_behind => level.dot(target * DVec3::X),
-            _ if settings.pitch.is_some() => level.dot(self.frame * DVec3::X),
-            _ => 1.0,
-        };
-        self.roll_to(level * side.signum())
-    }
+#[inline(always)]
+fn axes_of(target: Quat) -> DMat3 {
+    DMat3::from_quat(unit(target.as_dquat()))
+}
 
-    /// How far it rolls, given its tilt before and after it turned.
-    fn levelling(&self, dt: f64, [before, after]: [f64; 2]) -> f64 {
-        // Toward straight up, keeping level would spin the view, so it lets go and comes back gently.
-        let flatness = (self.frame * DVec3::NEG_Z).with_y(0.0).length_squared();
-        let added = Angle::degrees(after - before).wrapped().to_degrees();
-        // A change of the side that is up is no turn of its own.
-        let added = if added.abs() > JUMP * dt { 0.0 } else { added };
-        let kept_level = added * (4.0 * flatness - 1.5).clamp(0.0, 1.0);
-        let regained = before * (1.0 - Decay::new(LEVELLING.0, dt * flatness).keep);
-        kept_level + regained.clamp(-LEVELLING.1 * dt, LEVELLING.1 * dt)
+/// The degrees of pitch, and then of yaw, from a frame to the target at the start and the end of a step.
+#[inline(always)]
+fn gaps(frame: &DMat3, start: &DMat3, end: &DMat3, settings: &HeadingSettings) -> [[f64; 2]; 2] {
+    let ((a, c), (b, d)) = (way_to_face(frame, start, settings), way_to_face(frame, end, settings));
+    let angles =
+        trig::atan2(Vec4::new(a.y, b.y, c.y, d.y), Vec4::new(a.x, b.x, c.x, d.x)).as_dvec4();
+    [[angles.x, angles.y], [angles.z, angles.w]]
+}
+
+/// The angle of a point from the x axis, by a series if that is small, as a roll mostly is.
+#[inline(always)]
+fn degrees_of(x: f64, y: f64) -> f64 {
+    let slope = y / x;
+    if y.abs() < 0.01 * x {
+        (slope - slope * slope * (slope * (1.0 / 3.0))).to_degrees()
+    } else {
+        Angle::atan2(y, x).to_degrees()
     }
+}
+
+/// Scales a rotation to unit length, without a square root if it nearly has that.
+#[inline(always)]
+fn unit(rotation: DQuat) -> DQuat {
+    let excess = rotation.length_squared() - 1.0;
+    if excess.abs() < 1e-5 { rotation * (1.0 - 0.5 * excess) } else { rotation.normalize() }
+}
+
+/// As [`spin`], but by a series for the few degrees of an ordinary step.
+#[inline(always)]
+fn small_spin(degrees: DVec3) -> DQuat {
+    let half = degrees * 0.5_f64.to_radians();
+    let square = half.length_squared();
+    if square > 0.002 {
+        return spin(degrees);
+    }
+    let sine = half * (1.0 + square * (square * (1.0 / 120.0) - 1.0 / 6.0));
+    DQuat::from_vec4(sine.extend(1.0 + square * (square * (1.0 / 24.0) - 0.5)))
+}
+
+/// Points whose angles are the pitch and the yaw from where a frame faces to where it should.
+#[inline(always)]
+fn way_to_face(frame: &DMat3, target: &DMat3, settings: &HeadingSettings) -> (Vec2, Vec2) {
+    let (ahead, own) = (-target.z_axis, -frame.z_axis);
+    let rise_of =
+        |way: DVec3| Vec2::new(((way.x * way.x + way.z * way.z) as f32).sqrt(), way.y as f32);
+    if settings.pitch.is_some() {
+        let way = frame.transpose() * ahead;
+        return (rise_of(way), DVec2::new(-way.z, -way.x).as_vec2());
+    }
+    let mut way = ahead.with_y(0.0);
+    if target.y_axis.y < UPRIGHT {
+        // In a loop its nose points up and then back, but its axle still shows the way.
+        let by_axle = DVec3::Y.cross(target.x_axis);
+        way = way * way.dot(own).signum() + by_axle * by_axle.dot(own).signum();
+    }
+    (rise_of(-own), DVec2::new(own.dot(way), own.cross(way).y).as_vec2())
+}
+
+/// The degrees of roll that would make a frame level.
+#[inline(always)]
+fn tilt(frame: &DMat3, target: &DMat3, settings: &HeadingSettings) -> f64 {
+    let is_behind = target.z_axis.dot(frame.z_axis) > 0.5;
+    // Upside down is level too. It stays so until the vehicle is upright again.
+    let side = match settings.pitch.and(settings.yaw) {
+        Some(_) if target.y_axis.y > UPRIGHT && is_behind => {
+            DVec3::Y.cross(frame.z_axis).dot(target.x_axis)
+        }
+        _ if settings.pitch.is_some() => frame.y_axis.y,
+        _ => 1.0,
+    };
+    degrees_of(frame.y_axis.y * side.signum(), -frame.x_axis.y * side.signum())
+}
+
+/// How far a frame rolls, given its tilt before and after it turned.
+#[inline(always)]
+fn levelling(dt: f64, frame: &DMat3, [before, after]: [f64; 2]) -> f64 {
+    // Toward straight up, keeping level would spin the view, so it lets go and comes back gently.
+    let flatness = frame.z_axis.with_y(0.0).length_squared();
+    let added = Angle::degrees(after - before).wrapped().to_degrees();
+    // A change of the side that is up is no turn of its own.
+    let added = if added.abs() > JUMP * dt { 0.0 } else { added };
+    let kept_level = added * (4.0 * flatness - 1.5).clamp(0.0, 1.0);
+    let regained = before * (1.0 - Decay::new(LEVELLING.0, dt * flatness).keep);
+    kept_level + regained.clamp(-LEVELLING.1 * dt, LEVELLING.1 * dt)
 }
 
 eyeline_math::saved! {

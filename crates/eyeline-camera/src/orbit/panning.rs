@@ -4,6 +4,7 @@ use eyeline_math::glam::Vec4;
 use eyeline_math::{Decay, Intent, Vec2, Vec3, is_position, settings};
 
 use super::Orbit;
+use crate::sprung::FINE_RATE;
 use crate::{Context, Ray};
 
 settings! {
@@ -23,6 +24,8 @@ const REACH: f32 = 10.0;
 const LEAST_SLOPE: f32 = 0.2;
 /// Seconds without a turn, after which the next one picks a point anew.
 const PAUSE: f64 = 0.2;
+/// The logarithm of a zoom that needs the finest steps.
+const LARGE_ZOOM: f64 = 0.25;
 /// The share of the picture at each edge that a fitted box leaves free.
 const FIT_MARGIN: f32 = 0.1;
 
@@ -42,12 +45,12 @@ impl Orbit {
             middle -= shot.basis.back * ((middle - centre).dot(up) / slope);
             middle -= up * (middle - centre).dot(up);
         }
-        let needed = |bits: usize| {
+        let from_middle = |bits: usize| {
             let corner = Vec3::from([0, 1, 2].map(|axis| corners[bits >> axis & 1][axis]));
-            let from_middle = shot.basis.to_local(corner - middle) - self.shoulder.position();
-            shot.radius_to_show(from_middle, FIT_MARGIN)
+            shot.basis.to_local(corner - middle) - self.shoulder.position()
         };
-        let radius = (0..8).map(needed).fold(1e-6, f32::max) * (self.radius / shot.radius);
+        let radius =
+            shot.radius_to_show((0..8).map(from_middle), FIT_MARGIN) * (self.radius / shot.radius);
         self.center_on(middle, false);
         self.zoom.set(libm::log(radius.into()), false, self.settings.zoom_rules());
         self.set_zoom(self.zoom);
@@ -70,6 +73,27 @@ impl Orbit {
             || self.zoom.value() != self.zoom.goal
     }
 
+    /// Whether its yaw or pitch may change as time passes.
+    pub(super) fn may_turn(&self, intent: &Intent) -> bool {
+        let (yaw, pitch) = (intent.look_rate.yaw.to_degrees(), intent.look_rate.pitch.to_degrees());
+        !(self.yaw.is_still(yaw) && self.pitch.is_still(pitch)) || self.settings.recenter.is_some()
+    }
+
+    /// How finely to step a map or a model viewer. Scrolling alone is exact in one step.
+    pub(super) fn rate_for_panning(&self, intent: &Intent, context: &Context<'_>) -> f64 {
+        let settings = &self.settings;
+        let zooms = self.zooms_or_pans(intent)
+            && (settings.ground_pan.is_some() || self.extras.picked.is_some());
+        if !zooms && !self.scrolls(intent, context) {
+            return 0.0;
+        }
+        if self.may_turn(intent) || intent.zoom != 0.0 || intent.zoom_rate != 0.0 {
+            return FINE_RATE;
+        }
+        // The error goes with what is left of a zoom, and with the square of the step.
+        FINE_RATE * ((self.zoom.value() - self.zoom.goal).abs() / LARGE_ZOOM).min(1.0).sqrt()
+    }
+
     fn half_size(&self) -> Vec2 {
         self.lens(self.radius).half_size_at(self.radius)
     }
@@ -81,18 +105,26 @@ impl Orbit {
             self.pan_by(intent, context);
             self.give_up_excess();
         }
-        let rate = -intent.zoom_rate * libm::log(self.settings.zoom_step);
-        let is_zooming = intent.zoom != 0.0 || rate != 0.0 || self.zoom.value() != self.zoom.goal;
-        let to_cursor = self.settings.zoom_to_cursor && is_zooming;
+        let mut zoom = self.zoom;
+        if intent.zoom != 0.0 || intent.zoom_rate != 0.0 || zoom.value() != zoom.goal {
+            let (notch, rules) = (-libm::log(self.settings.zoom_step), self.settings.zoom_rules());
+            zoom =
+                zoom.nudged(intent.zoom * notch, rules).after(dt, intent.zoom_rate * notch, rules);
+        }
+        // Long after a zoom has ceased to show, it still creeps on in its last digits.
+        let (radius, new_radius) = (self.radius, libm::exp(zoom.value()) as f32);
+        if new_radius == radius {
+            self.zoom = zoom;
+            return;
+        }
+        let to_cursor = self.settings.zoom_to_cursor;
         let held = match self.settings.ground_pan {
             _ if !to_cursor => None,
             Some(_) => Some(self.ground_under(intent.cursor, context)),
             None if self.settings.lens.is_orthographic() => None,
             None => self.scene_under(intent.cursor, context),
         };
-        let (size, radius) = (self.half_size(), self.radius);
-        self.zoom(intent.zoom);
-        self.set_zoom(self.zoom.after(dt, rate, self.settings.zoom_rules()));
+        (self.zoom, self.radius) = (zoom, new_radius);
         match held {
             Some(point) if self.settings.ground_pan.is_some() => {
                 self.slide_under(point, intent.cursor)
@@ -103,7 +135,8 @@ impl Orbit {
                 self.pan += (point - middle) * (1.0 - self.radius / radius);
             }
             None if to_cursor => {
-                let metres = intent.cursor * (size - self.half_size());
+                let metres =
+                    intent.cursor * (self.lens(radius).half_size_at(radius) - self.half_size());
                 self.pan(metres.x, metres.y);
             }
             None => {}
@@ -186,7 +219,11 @@ impl Orbit {
 
     /// The point of the scene at a screen position, in the mount's frame.
     fn scene_under(&mut self, screen: Vec2, context: &Context<'_>) -> Option<Vec3> {
-        let Ray { origin, direction } = self.ray_through(screen);
+        let ray = self.ray_through(screen);
+        self.scene_along(ray, context)
+    }
+
+    fn scene_along(&self, Ray { origin, direction }: Ray, context: &Context<'_>) -> Option<Vec3> {
         let [from, to] =
             [origin, origin + direction * REACH * self.radius].map(|it| context.to_world(it));
         let free = context.scene.sweep(from, to, 0.0).filter(|free| *free > 0.0)?;
@@ -194,14 +231,15 @@ impl Orbit {
     }
 
     fn ground_under(&mut self, screen: Vec2, context: &Context<'_>) -> Vec3 {
-        let (up, hit) = (self.axes.up(), self.scene_under(screen, context));
-        let below = hit.filter(|hit| (*hit - self.view.position).dot(up) < 0.0);
-        self.level_with(below.or(self.view.focus).unwrap_or_default(), screen)
+        let (up, ray) = (self.axes.up(), self.ray_through(screen));
+        let below =
+            self.scene_along(ray, context).filter(|hit| (*hit - self.view.position).dot(up) < 0.0);
+        self.level_with(below.or(self.view.focus).unwrap_or_default(), ray)
     }
 
-    /// The point at a screen position that is as high as `point`.
-    fn level_with(&mut self, point: Vec3, screen: Vec2) -> Vec3 {
-        let (Ray { origin, direction }, up) = (self.ray_through(screen), self.axes.up());
+    /// The point of a ray that is as high as `point`.
+    fn level_with(&self, point: Vec3, Ray { origin, direction }: Ray) -> Vec3 {
+        let up = self.axes.up();
         // The drop is negative where the bottom of a large orthographic picture begins below the ground.
         let (drop, slope) = ((origin - point).dot(up), (-direction.dot(up)).max(LEAST_SLOPE));
         origin + direction.reject_from_normalized(up) * (drop / slope) - up * drop
@@ -209,8 +247,8 @@ impl Orbit {
 
     /// Pans over the ground until `point` is at a screen position.
     fn slide_under(&mut self, point: Vec3, screen: Vec2) {
-        let there = self.level_with(point, screen);
-        self.pan += (point - there).reject_from_normalized(self.axes.up());
+        let ray = self.ray_through(screen);
+        self.pan += (point - self.level_with(point, ray)).reject_from_normalized(self.axes.up());
     }
 
     /// Finds the point to turn about, if a turn begins.
@@ -226,12 +264,14 @@ impl Orbit {
     }
 
     /// Lets `turn` turn it, and moves its centre so that the picked point stays where it is in the picture.
-    pub(super) fn turning_about_picked(&mut self, turn: impl FnOnce(&mut Self)) {
-        let Some(picked) = self.extras.picked else { return turn(self) };
+    /// If `turns` is false, it is known not to turn.
+    pub(super) fn turning_about_picked(&mut self, turns: bool, turn: impl FnOnce(&mut Self)) {
+        let Some(picked) = self.extras.picked.filter(|_| turns) else { return turn(self) };
         let (arm, before) = (self.pivot.target + picked - self.shot().anchor, self.basis());
         turn(self);
-        if self.basis() != before {
-            let moved = arm - self.basis().to_world(before.to_local(arm));
+        let after = self.basis();
+        if after != before {
+            let moved = arm - after.to_world(before.to_local(arm));
             let is_grounded = self.settings.ground_pan.is_some();
             self.pan +=
                 if is_grounded { moved.reject_from_normalized(self.axes.up()) } else { moved };

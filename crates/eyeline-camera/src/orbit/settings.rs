@@ -156,6 +156,7 @@ settings! {
 impl RecenterSettings {
     /// How far to turn in `dt`, for a target with this +Y-up velocity. It heads for the yaw
     /// `home`, or without one for the way that the target goes.
+    #[inline(always)]
     pub(super) fn turn(&self, dt: f64, yaw: Angle, velocity: Vec3, home: Option<Angle>) -> Angle {
         let gap = (home.unwrap_or_else(|| Angle::atan2(-velocity.x, -velocity.z)) - yaw).wrapped();
         let moving =

@@ -2,18 +2,20 @@
 
 use eyeline_math::{Angle, Basis, Intent, Orientation, Vec2, Vec3, sub_steps};
 
-use super::Orbit;
+use super::{Orbit, Pace};
 use crate::corrections::Arm;
+use crate::sprung::FINE_RATE;
 use crate::{Lens, View};
 
 impl Orbit {
     /// One step short enough for the turn and the following not to affect each other much.
-    fn turn_and_follow(&mut self, dt: f64, target: Vec3, intent: &Intent) {
-        let (settings, rate) = (&self.settings, intent.look_rate);
+    #[inline(always)]
+    fn turn_and_follow(&mut self, pace: &Pace, target: Vec3, intent: &Intent) {
+        let (settings, rate, dt) = (&self.settings, intent.look_rate, pace.dt);
         let (yaw_before, course_before) = (self.yaw.angle(), self.pivot.trail());
         let turned = self.yaw.turned(dt, rate.yaw.to_degrees(), settings.yaw_rules());
         let facing = self.extras.with_heading((yaw_before + turned.angle()) * 0.5);
-        self.pivot.follow(dt, target, settings, &self.axes, facing);
+        self.pivot.follow(target, pace, &self.axes, facing);
 
         self.idle =
             if rate.yaw == Angle::ZERO && rate.pitch == Angle::ZERO { self.idle + dt } else { 0.0 };
@@ -40,15 +42,32 @@ impl Orbit {
     /// That has no closed form, so it takes small steps.
     #[inline(never)]
     fn follow_in_small_steps(&mut self, dt: f64, target: Vec3, intent: &Intent) {
-        let (steps, start) = (sub_steps(dt, 480.0), self.pivot.target);
+        let is_exact =
+            self.settings.follow_half_lives.is_none() && self.recentres_steadily(dt, target);
+        let (steps, start) =
+            (if is_exact { 1 } else { sub_steps(dt, FINE_RATE) }, self.pivot.target);
+        let pace = Pace::new(dt / f64::from(steps), &self.settings);
         for step in 1..=steps {
             let there = if step == steps {
                 target
             } else {
                 start + (target - start) * (step as f32 / steps as f32)
             };
-            self.turn_and_follow(dt / f64::from(steps), there, intent);
+            self.turn_and_follow(&pace, there, intent);
         }
+    }
+
+    /// Whether it swings back to a fixed yaw at full strength all through the step, as behind a car.
+    fn recentres_steadily(&self, dt: f64, target: Vec3) -> bool {
+        let settings = &self.settings;
+        let (Some(recenter), Some(_)) = (&settings.recenter, &settings.heading) else {
+            return false;
+        };
+        let mut later = self.pivot.clone();
+        later.follow_evenly(dt, target, settings);
+        let [from, to] = [&self.pivot, &later].map(|it| it.velocity(it.trail(), settings));
+        let slowest = from.reject_from_normalized(self.axes.up()).length() - from.distance(to);
+        self.idle > recenter.delay && slowest > recenter.min_speed && settings.look_half_life == 0.0
     }
 
     /// A step with none of the extras, no zoom and no pan, as most are.
@@ -83,15 +102,16 @@ impl Orbit {
     #[inline(always)]
     pub(super) fn steer(&mut self, dt: f64, target: Vec3, intent: &Intent) {
         let (settings, rate) = (&self.settings, intent.look_rate);
-        let is_still = self.yaw.is_still(rate.yaw.to_degrees())
-            && self.pitch.is_still(rate.pitch.to_degrees());
-        if settings.recenter.is_some() || settings.follow_half_lives.is_some() {
+        let is_idle = rate.yaw == Angle::ZERO && rate.pitch == Angle::ZERO;
+        let idle = if is_idle { self.idle + dt } else { 0.0 };
+        let recentres = settings.recenter.as_ref().is_some_and(|it| idle > it.delay);
+        if recentres || settings.follow_half_lives.is_some() {
             self.follow_in_small_steps(dt, target, intent);
-        } else if is_still {
-            self.pivot.follow_evenly(dt, target, settings);
-            self.idle += dt;
         } else {
-            self.turn_and_follow(dt, target, intent);
+            self.yaw = self.yaw.turned(dt, rate.yaw.to_degrees(), settings.yaw_rules());
+            self.pitch = self.pitch.turned(dt, rate.pitch.to_degrees(), settings.pitch_rules());
+            self.pivot.follow_evenly(dt, target, settings);
+            self.idle = idle;
         }
 
         let settings = &self.settings;

@@ -1,10 +1,11 @@
 //! What is keyed along a rail.
 
+use eyeline_math::glam::DVec3;
 use eyeline_math::settings::{Checked, field, require, within};
 use eyeline_math::{Angle, Vec3, settings};
 
 use super::{Rail, RailSettings, Travel};
-use crate::keys::{check_rising, value_at};
+use crate::keys::{check_rising, value_at, values_at};
 use crate::{FieldOfView, Lens};
 
 settings! {
@@ -63,32 +64,36 @@ impl Rail {
             Travel::Eased(seconds) => {
                 value_at([(0.0, 0.0), (seconds, self.length())].into_iter(), self.elapsed)
             }
-            _ => self.keyed(|key| Some(self.spline.distance_of(key.point))),
+            _ => self.keyed(|key| Some([self.spline.distance_of(key.point)])).map(|[it]| it),
         };
         place.unwrap_or_default()
     }
 
     /// The roll, the lens and what it looks at, as the keys have them here.
     pub(super) fn keyed_shot(&self) -> (Angle, Lens, Option<Vec3>) {
-        let (own, roll) = (self.settings.lens, self.keyed(|key| Some(key.roll?.to_degrees())));
+        let (own, roll) = (self.settings.lens, self.keyed(|key| Some([key.roll?.to_degrees()])));
         // By its logarithm, a zoom seems to go at an even pace.
-        let size = |lens: Lens| libm::log(lens.half_size_at(1.0).y.into());
-        let zoom = self.keyed(|key| Some(size(own.with_fov(key.fov?)) - size(own)));
-        let aim = |axis: usize| Some(self.keyed(|key| Some(key.look_at?[axis].into()))? as f32);
+        let zoom =
+            self.keyed(|key| Some([libm::log(own.with_fov(key.fov?).half_size_at(1.0).y.into())]));
+        let aim = self.keyed(|key| Some(key.look_at?.as_dvec3().to_array()));
         (
-            Angle::degrees(roll.unwrap_or_default()),
-            zoom.map_or(own, |zoom| own.zoomed(libm::exp(zoom), Angle::ZERO)),
-            aim(0).and_then(|x| Some(Vec3::new(x, aim(1)?, aim(2)?))),
+            roll.map_or(Angle::ZERO, |[roll]| Angle::degrees(roll)),
+            zoom.map_or(own, |[zoom]| own.with_half_height(libm::exp(zoom), Angle::ZERO)),
+            aim.map(|aim| DVec3::from(aim).as_vec3()),
         )
     }
 
-    /// A value now, by time if the keys have times and otherwise by distance.
-    fn keyed(&self, value: impl Fn(&RailKey) -> Option<f64>) -> Option<f64> {
+    /// Some values now, by time if the keys have times and otherwise by distance.
+    #[inline(always)]
+    fn keyed<const N: usize>(
+        &self,
+        value: impl Fn(&RailKey) -> Option<[f64; N]>,
+    ) -> Option<[f64; N]> {
         let is_timed = self.settings.travel == Travel::Keyed;
         let place = |key: &RailKey| key.time.unwrap_or_else(|| self.spline.distance_of(key.point));
         let keys = self.settings.keys.iter().filter_map(|key| Some((place(key), value(key)?)));
         if is_timed {
-            return value_at(keys, self.elapsed);
+            return values_at(keys, self.elapsed);
         }
         // Round a closed rail, the last key leads on to the first.
         let laps = if self.settings.closed { -1..=1 } else { 0..=0 };
@@ -96,7 +101,7 @@ impl Rail {
         let keys = laps.flat_map(|lap| {
             keys.clone().map(move |(place, value)| (place + f64::from(lap) * length, value))
         });
-        value_at(
+        values_at(
             keys.filter(|key| key.0 > std::mem::replace(&mut last, key.0) + 1e-9),
             self.on_rail(self.goal + self.offset),
         )

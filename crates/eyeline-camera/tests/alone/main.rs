@@ -6,6 +6,7 @@ mod colliding;
 mod confining;
 mod filming;
 mod locking;
+mod long_steps;
 mod maps;
 mod motion;
 mod steering;
