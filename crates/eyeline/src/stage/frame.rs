@@ -113,7 +113,9 @@ impl Stage {
     pub(super) fn instant_with_cuts(&mut self, scene: &dyn Scene, among: Among) {
         self.hand_over();
         self.place_parts(Interval::default(), None, scene, Some(among));
-        self.update_gazes(self.time, scene, None);
+        if self.links.has_character {
+            self.update_gazes(self.time, scene, None);
+        }
     }
 
     /// A step of no length, in which whatever has changed jumps.
@@ -141,6 +143,7 @@ impl Stage {
         self.find_shown(true);
         // A moving obstacle can affect any camera.
         let skips = cuts == Some(Among::Stirred) && !self.links.has_carried_obstacle;
+        let mut has_teleport = false;
         for &index in &self.links.order {
             if skips && self.stays_at_rest(index) {
                 continue;
@@ -184,6 +187,7 @@ impl Stage {
             let blend = link.is_director.then(|| Blend::of(entity, link));
             let before = cuts.map(|_| (entity.subject, entity.frame));
             entity.step(interval, &context, heading);
+            has_teleport |= entity.subject.teleported;
             if let Some((subject, frame)) = &before {
                 entity.is_at_rest =
                     *subject == entity.subject && *frame == entity.frame && !subject.teleported;
@@ -198,7 +202,10 @@ impl Stage {
                 self.geometry.place(obstacle, entity.frame);
             }
         }
-        self.entities.iter_mut().for_each(|entity| entity.subject.teleported = false);
+        // A part that was teleported is never skipped.
+        if has_teleport || !skips {
+            self.entities.iter_mut().for_each(|entity| entity.subject.teleported = false);
+        }
     }
 
     /// Whether another instant would leave a part as it is, since nothing that it goes by has changed.

@@ -23,6 +23,7 @@ pub(crate) struct Links {
     /// Whether some walker's path depends on a camera's turning.
     pub has_steered_walker: bool,
     pub has_carried_obstacle: bool,
+    pub has_character: bool,
     /// The directors that are present, each before any that it shows.
     pub directors: Vec<usize>,
     /// The players that are present.
@@ -59,6 +60,7 @@ pub(crate) struct Connections {
     /// For a director, whether it hands over.
     hands_over: Option<bool>,
     is_player: bool,
+    is_character: bool,
 }
 
 /// A name in a part's settings.
@@ -100,6 +102,7 @@ impl Connections {
             up: has_up.then(|| part.up()),
             hands_over,
             is_player,
+            is_character: matches!(part, Part::Character(_)),
         }
     }
 
@@ -248,6 +251,7 @@ impl Links {
             players,
             has_steered_walker: order.iter().any(|index| of[*index].heading.is_some()),
             has_carried_obstacle: of.iter().any(|links| !links.carries.is_empty()),
+            has_character: named.iter().any(|(_, listed)| listed.connections.is_character),
             of,
             order,
             by_name,
