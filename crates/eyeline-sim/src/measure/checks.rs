@@ -271,6 +271,15 @@ impl Metrics {
 
     /// Those that match `value`, were measured and are out of bounds, each with a message.
     pub fn misses(&self, value: &str, min: Option<f64>, max: Option<f64>) -> Vec<(&str, String)> {
+        self.misses_among(self.index.matching(value), min, max)
+    }
+
+    fn misses_among(
+        &self,
+        places: Vec<usize>,
+        min: Option<f64>,
+        max: Option<f64>,
+    ) -> Vec<(&str, String)> {
         let test = Test::between(min, max);
         let miss = |place: usize| {
             let (name, measure) = &self.list[place];
@@ -279,7 +288,7 @@ impl Metrics {
                 (name.as_str(), format!("{name} is {}, expected {}", number as f32, test.words))
             })
         };
-        self.index.matching(value).into_iter().filter_map(miss).collect()
+        places.into_iter().filter_map(miss).collect()
     }
 
     /// What is wrong with those that match `value`. It is wrong too if none was measured.
@@ -294,6 +303,6 @@ impl Metrics {
                 "{value} was not measured: the run has too little of what it needs"
             )];
         }
-        self.misses(value, min, max).into_iter().map(|(_, message)| message).collect()
+        self.misses_among(matching, min, max).into_iter().map(|(_, message)| message).collect()
     }
 }

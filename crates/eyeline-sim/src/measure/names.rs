@@ -1,5 +1,7 @@
 //! Finding channels and metrics by a name that may hold `*`.
 
+use std::sync::OnceLock;
+
 /// Whether `name` fits a pattern in which each `*` stands for any text.
 pub fn fits(pattern: &str, name: &str) -> bool {
     let Some((start, pattern)) = pattern.split_once('*') else { return pattern == name };
@@ -16,8 +18,9 @@ pub fn fits(pattern: &str, name: &str) -> bool {
 #[derive(Clone, Debug)]
 pub struct NameIndex {
     names: Vec<String>,
-    forward: Sorted,
-    backward: Sorted,
+    /// Each is sorted when it is first needed. Most scenarios need few of them.
+    forward: OnceLock<Sorted>,
+    backward: OnceLock<Sorted>,
 }
 
 /// Texts in order, each with its place in the list.
@@ -45,20 +48,27 @@ fn reversed(text: &str) -> Vec<u8> {
 
 impl NameIndex {
     pub fn new(names: Vec<String>) -> Self {
-        let forward = Sorted::new(names.iter().map(|name| name.as_bytes().to_vec()));
-        let backward = Sorted::new(names.iter().map(|name| reversed(name)));
-        Self { names, forward, backward }
+        Self { names, forward: OnceLock::new(), backward: OnceLock::new() }
+    }
+
+    fn forward(&self) -> &Sorted {
+        let texts = self.names.iter().map(|name| name.as_bytes().to_vec());
+        self.forward.get_or_init(|| Sorted::new(texts))
+    }
+
+    fn backward(&self) -> &Sorted {
+        self.backward.get_or_init(|| Sorted::new(self.names.iter().map(|name| reversed(name))))
     }
 
     /// The places in the list of the names that fit, rising.
     pub fn matching(&self, pattern: &str) -> Vec<usize> {
         let start = pattern.split('*').next().unwrap_or_default();
         let end = pattern.rsplit('*').next().unwrap_or_default();
-        let candidates = std::cmp::min_by_key(
-            self.forward.starting_with(start.as_bytes()),
-            self.backward.starting_with(&reversed(end)),
-            |names| names.len(),
-        );
+        let mut candidates = self.forward().starting_with(start.as_bytes());
+        if candidates.len() > 1 && !end.is_empty() {
+            let by_end = self.backward().starting_with(&reversed(end));
+            candidates = std::cmp::min_by_key(candidates, by_end, |names| names.len());
+        }
         let mut places: Vec<_> = candidates.iter().map(|(_, place)| *place).collect();
         places.retain(|place| fits(pattern, &self.names[*place]));
         places.sort_unstable();
@@ -67,7 +77,7 @@ impl NameIndex {
 
     /// The place of a name that the list has twice.
     pub fn repeated(&self) -> Option<usize> {
-        self.forward.0.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[0].1)
+        self.forward().0.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[0].1)
     }
 }
 

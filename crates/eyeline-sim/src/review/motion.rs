@@ -1,6 +1,6 @@
 //! A trace at a fixed precision, thinned until it fits.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::packing::{EMPTY, Reader, Writer};
 use crate::measure::channels::{Cell, NAME};
@@ -52,13 +52,7 @@ impl Track {
     }
 
     pub(super) fn push(&mut self, cell: Cell) {
-        self.steps.push(match cell {
-            Cell::Number(number) if !number.is_nan() => {
-                (number * self.steps_per_unit()).round().clamp(-1e14, 1e14) as i64
-            }
-            Cell::Part(id) => id.index() as i64,
-            _ => EMPTY,
-        });
+        self.steps.push(in_steps(cell, self.steps_per_unit()));
     }
 
     /// `None` for an empty cell.
@@ -69,32 +63,50 @@ impl Track {
     }
 }
 
+fn in_steps(cell: Cell, steps_per_unit: f64) -> i64 {
+    match cell {
+        Cell::Number(number) if !number.is_nan() => {
+            (number * steps_per_unit).round().clamp(-1e14, 1e14) as i64
+        }
+        Cell::Part(id) => id.index() as i64,
+        _ => EMPTY,
+    }
+}
+
+/// Keeps every second row, and the last.
+fn thin<Row>(series: &mut Vec<Row>) {
+    let (count, mut rows) = (series.len(), 0..);
+    series.retain(|_| rows.next().is_some_and(|row| row % 2 == 0 || row + 1 == count));
+}
+
 impl Motion {
     fn thin(&mut self) {
-        let last = self.times.len() - 1;
-        for series in self.tracks.iter_mut().map(|track| &mut track.steps).chain([&mut self.times])
-        {
-            let mut rows = 0..;
-            series.retain(|_| rows.next().is_some_and(|row| row % 2 == 0 || row == last));
-        }
+        self.tracks.iter_mut().for_each(|track| thin(&mut track.steps));
+        thin(&mut self.times);
         self.stride *= 2;
     }
 
     /// As Base64, thinned until that has no more than `most` characters.
     pub(crate) fn pack_within(&mut self, most: usize) -> String {
-        loop {
-            let packed = self.pack();
-            if packed.len() <= most || self.times.len() <= FEWEST_ROWS + 1 {
-                return packed;
+        while self.times.len() > FEWEST_ROWS + 1 {
+            match self.pack_if_within(most) {
+                Some(packed) => return packed,
+                None => self.thin(),
             }
-            self.thin();
         }
+        self.pack()
     }
 
     /// As Base64. The report's script reads this too.
     #[must_use]
     pub fn pack(&self) -> String {
-        let (mut out, mut known) = (Writer::default(), BTreeMap::new());
+        self.pack_if_within(usize::MAX).unwrap_or_default()
+    }
+
+    /// It gives up as soon as it has more than `most` characters.
+    fn pack_if_within(&self, most: usize) -> Option<String> {
+        let is_within = |out: &Writer| (out.characters() <= most).then_some(());
+        let (mut out, mut known) = (Writer::default(), HashMap::new());
         out.number(self.stride);
         [self.times.len(), self.names.len(), self.tracks.len()]
             .into_iter()
@@ -108,10 +120,14 @@ impl Motion {
             if number == next {
                 out.text(word);
             }
+            is_within(&out)?;
         }
         out.series(&self.times);
-        self.tracks.iter().for_each(|track| out.series(&track.steps));
-        out.finish()
+        for track in &self.tracks {
+            is_within(&out)?;
+            out.series(&track.steps);
+        }
+        is_within(&out).map(|()| out.finish())
     }
 
     /// `None` if it is damaged.
@@ -148,7 +164,12 @@ impl Motion {
 
 /// Collects a [`Motion`] in bounded memory, however long the run.
 pub(crate) struct Sampler {
+    /// Its tracks stay empty until the end. Adding to thousands of them in every frame would miss the
+    /// processor's cache each time.
     motion: Motion,
+    rows: Vec<Vec<i64>>,
+    /// That of each track.
+    steps_per_unit: Vec<f64>,
     most_rows: usize,
     frame: u64,
     duration: f64,
@@ -163,6 +184,8 @@ impl Sampler {
         Self {
             // With an even limit, the row that passes it stays on the coarser grid.
             most_rows: (most_cells / tracks.len().max(1)).clamp(FEWEST_ROWS, most_rows) & !1,
+            rows: Vec::new(),
+            steps_per_unit: tracks.iter().map(Track::steps_per_unit).collect(),
             motion: Motion { stride: 1, times: Vec::new(), names, tracks },
             frame: 0,
             duration: plan.file.duration,
@@ -177,13 +200,18 @@ impl Sampler {
             return;
         }
         motion.times.push((time * 1e6).round() as i64);
-        motion.tracks.iter_mut().zip(cells).for_each(|(track, cell)| track.push(cell));
+        let row = cells.zip(&self.steps_per_unit).map(|(cell, scale)| in_steps(cell, *scale));
+        self.rows.push(row.collect());
         if motion.times.len() > self.most_rows {
             motion.thin();
+            thin(&mut self.rows);
         }
     }
 
-    pub fn finish(self) -> Motion {
+    pub fn finish(mut self) -> Motion {
+        for (column, track) in self.motion.tracks.iter_mut().enumerate() {
+            track.steps = self.rows.iter().map(|row| row[column]).collect();
+        }
         self.motion
     }
 }

@@ -89,6 +89,11 @@ impl Writer {
         self.number(right);
     }
 
+    /// How many characters it has so far.
+    pub fn characters(&self) -> usize {
+        self.digits.len()
+    }
+
     pub fn finish(self) -> String {
         self.digits.iter().map(|digit| char::from(DIGITS[usize::from(*digit)])).collect()
     }
