@@ -53,13 +53,22 @@ impl Scene {
         Self { people: (0..count).map(person).collect(), skeleton, walks, cycle }
     }
 
+    pub fn count(&self) -> usize {
+        self.people.len()
+    }
+
     #[inline]
     pub fn at(&self, frame: usize, person: usize) -> Moment<'_> {
         let (place, start) = self.people[person];
         let (root, target) = self.walks[person % WALKS][(start + frame) % LAP];
         let (joints, posture) = &self.cycle[(start + frame) % STRIDE];
         let root = Pose::new(root.position + place, root.rotation);
-        Moment { root, joints, posture, target: Target::point(1, target + place) }
+        // Half of them look at a face, which turns as they do and so now and then looks back.
+        let mut target = Target::point(1, target + place);
+        target.face = person
+            .is_multiple_of(2)
+            .then(|| Quat::from_xyzw(0.0, root.rotation.w, 0.0, -root.rotation.y));
+        Moment { root, joints, posture, target }
     }
 }
 

@@ -9,6 +9,7 @@ mod people;
 mod play;
 mod race;
 mod scaling;
+mod stage;
 
 use std::process::ExitCode;
 

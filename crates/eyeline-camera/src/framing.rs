@@ -41,6 +41,6 @@ pub(crate) fn aims_off_centre([x, y, z]: [Vec4; 3], [right, up]: [Vec4; 2]) -> [
     // The direction in the upright plane through the line of sight. Near a pole no aim will do.
     let ahead = (upright * level - (y * right) * (y * right)).max(Vec4::ZERO).sqrt();
     let above = y * (upright + right * right).sqrt();
-    let yaw = trig::atan2(right * (level + y * y).sqrt(), ahead);
-    [yaw, trig::atan2(above - ahead * up, ahead + above * up)]
+    let yaw = trig::four_atan2(right * (level + y * y).sqrt(), ahead);
+    [yaw, trig::four_atan2(above - ahead * up, ahead + above * up)]
 }

@@ -3,6 +3,8 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::lanes::{All, Cases};
+
 /// An angle that never wraps by itself. Files hold it in degrees.
 ///
 /// ```
@@ -94,11 +96,13 @@ impl Angle {
     #[must_use]
     #[inline]
     pub fn nearest_to(self, reference: Self) -> Self {
-        if (self - reference).0.abs() <= 180.0 {
-            self
-        } else {
-            reference + (self - reference).wrapped()
-        }
+        self.nearest_in(reference, &mut All)
+    }
+
+    #[inline(always)]
+    pub(crate) fn nearest_in(self, reference: Self, cases: &mut impl Cases) -> Self {
+        let is_near = (self - reference).0.abs() <= 180.0;
+        if cases.is_rare(!is_near) { reference + (self - reference).wrapped() } else { self }
     }
 
     /// The size, without its sign.

@@ -25,6 +25,9 @@ pub mod described;
 #[doc(hidden)]
 pub mod erased;
 mod intent;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "only the eyeline crates use it")]
+pub mod lanes;
 mod level;
 mod mesh;
 mod orientation;

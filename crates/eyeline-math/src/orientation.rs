@@ -1,6 +1,7 @@
-use glam::{DVec2, Quat, Vec3, Vec4, Vec4Swizzles};
+use glam::{DVec2, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::lanes::{All, Cases};
 use crate::{Angle, Basis, SettingsError, Validate, trig};
 
 /// Yaw about up, then pitch about right, then roll about the line of sight. Files hold it as
@@ -28,6 +29,11 @@ pub struct Orientation {
 /// Closer to the vertical than this sine, rounding decides the heading.
 const POLE: f32 = 1e-6;
 
+#[inline(always)]
+fn atan2(y: f32, x: f32) -> Angle {
+    Angle::degrees(trig::atan2(y, x).into())
+}
+
 impl Orientation {
     /// Level and facing forward.
     pub const ZERO: Self = Self::degrees(0.0, 0.0, 0.0);
@@ -50,12 +56,19 @@ impl Orientation {
     #[must_use]
     #[inline]
     pub fn facing(self, direction: Vec3) -> Self {
+        self.facing_in(direction, &mut All)
+    }
+
+    /// The same, for [lanes](crate::lanes).
+    #[must_use]
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn facing_in(self, direction: Vec3, cases: &mut impl Cases) -> Self {
         let Vec3 { x, y, z } = direction;
         let level = (x * x + z * z).sqrt();
-        let angles = trig::atan2(Vec4::new(-x, y, -x, y), Vec4::new(-z, level, -z, level));
-        let [yaw, pitch] = [angles.x, angles.y].map(|degrees| Angle::degrees(degrees.into()));
+        let (yaw, pitch) = (atan2(-x, -z), atan2(y, level));
         if level > POLE * y.abs() + 1e-9 && level < f32::INFINITY {
-            Self::new(yaw.nearest_to(self.yaw), pitch, self.roll)
+            Self::new(yaw.nearest_in(self.yaw, cases), pitch, self.roll)
         } else if (1e-9..f32::INFINITY).contains(&(level + y.abs())) {
             Self { pitch, ..self }
         } else {
@@ -67,17 +80,22 @@ impl Orientation {
     #[must_use]
     #[inline]
     pub fn from_basis(basis: Basis, near: Self) -> Self {
+        Self::from_basis_in(basis, near, &mut All)
+    }
+
+    /// The same, for [lanes](crate::lanes).
+    #[must_use]
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn from_basis_in(basis: Basis, near: Self, cases: &mut impl Cases) -> Self {
         let Basis { right, up, back } = basis;
         let level = (back.x * back.x + back.z * back.z).sqrt();
-        if !(0.1..2.0).contains(&level) {
+        if cases.is_rare(!(0.1..2.0).contains(&level)) {
             return Self::from_steep_basis(basis, near);
         }
-        let angles = trig::atan2(
-            Vec4::new(back.x, -back.y, right.y, 0.0),
-            Vec4::new(back.z, level, up.y, 1.0),
-        );
-        let [yaw, pitch, roll, _] = angles.to_array().map(|degrees| Angle::degrees(degrees.into()));
-        Self::new(yaw.nearest_to(near.yaw), pitch, roll.nearest_to(near.roll))
+        let (yaw, pitch, roll) =
+            (atan2(back.x, back.z), atan2(-back.y, level), atan2(right.y, up.y));
+        Self::new(yaw.nearest_in(near.yaw, cases), pitch, roll.nearest_in(near.roll, cases))
     }
 
     /// Toward the poles the yaw is uncertain, so the roll must be measured from the yaw that was found.
@@ -96,16 +114,17 @@ impl Orientation {
     }
 
     /// The sine and cosine of the yaw and of the pitch, each times `factor`.
-    #[inline]
-    fn sines(self, factor: f64) -> Vec4 {
+    #[inline(always)]
+    fn sines(self, factor: f64) -> [f32; 4] {
         trig::sin_cos(DVec2::new(self.yaw.to_degrees(), self.pitch.to_degrees()) * factor)
+            .to_array()
     }
 
     /// The unit vector along the line of sight.
     #[must_use]
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn forward(self) -> Vec3 {
-        let [sy, cy, sp, cp] = self.sines(1.0).to_array();
+        let [sy, cy, sp, cp] = self.sines(1.0);
         Vec3::new(-sy * cp, sp, -cy * cp)
     }
 
@@ -113,7 +132,7 @@ impl Orientation {
     #[must_use]
     #[inline(always)]
     pub fn basis(self) -> Basis {
-        let [sy, cy, sp, cp] = self.sines(1.0).to_array();
+        let [sy, cy, sp, cp] = self.sines(1.0);
         let right = Vec3::new(cy, 0.0, -sy);
         let (up, back) = (Vec3::new(sy * sp, cp, cy * sp), Vec3::new(sy * cp, -sp, cy * cp));
         if self.roll == Angle::ZERO {
@@ -125,15 +144,15 @@ impl Orientation {
 
     /// As a quaternion.
     #[must_use]
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn rotation(self) -> Quat {
-        let sines = self.sines(0.5);
-        let level = sines.yxxy() * sines.zwzw() * Vec4::new(1.0, 1.0, -1.0, 1.0);
-        if self.roll == Angle::ZERO {
-            return Quat::from_vec4(level);
+        let [sy, cy, sp, cp] = self.sines(0.5);
+        let (mut x, mut y, mut z, mut w) = (cy * sp, sy * cp, -(sy * sp), cy * cp);
+        if self.roll != Angle::ZERO {
+            let [sr, cr, ..] = trig::sin_cos(DVec2::splat(self.roll.to_degrees() * 0.5)).to_array();
+            (x, y, z, w) = (x * cr + y * sr, y * cr - x * sr, z * cr + w * sr, w * cr - z * sr);
         }
-        let roll = trig::sin_cos(DVec2::splat(self.roll.to_degrees() * 0.5));
-        Quat::from_vec4(level * roll.y + level.yxwz() * Vec4::new(1.0, -1.0, 1.0, -1.0) * roll.x)
+        Quat::from_xyzw(x, y, z, w)
     }
 
     /// Each angle a `fraction` of the way to its twin in `other`, as written: nothing is wrapped.

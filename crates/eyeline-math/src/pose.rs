@@ -53,7 +53,7 @@ impl Pose {
 
     /// A point of this frame, in the outer frame.
     #[must_use]
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn to_world(&self, point: Vec3) -> Vec3 {
         self.position + quat::rotate(self.rotation, point)
     }
@@ -73,15 +73,17 @@ impl Pose {
 
     /// A `fraction` of the way to `other`; exactly `other` from 1 on.
     #[must_use]
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lerp(&self, other: Self, fraction: f32) -> Self {
-        if fraction >= 1.0 {
-            return other;
-        }
-        Self::new(
-            self.position + (other.position - self.position) * fraction,
-            quat::slerp(self.rotation, other.rotation, fraction),
-        )
+        let (position, rotation) = if fraction >= 1.0 {
+            (other.position, other.rotation.to_array())
+        } else {
+            (
+                self.position + (other.position - self.position) * fraction,
+                quat::slerp(self.rotation, other.rotation, fraction).to_array(),
+            )
+        };
+        Self::new(position, Quat::from_array(rotation))
     }
 
     /// Whether the position is finite and the rotation is a unit quaternion.

@@ -1,37 +1,69 @@
 //! Quaternion arithmetic written out, because glam's differs in the last bit between targets.
 
-use glam::{DVec2, Quat, Vec3, Vec4, Vec4Swizzles};
+use glam::{DVec2, Quat, Vec3};
 
 use crate::{Angle, trig};
 
 /// The rotation `second` after `first`; glam writes it `second * first`.
 #[must_use]
-#[cfg_attr(not(debug_assertions), inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn mul(second: Quat, first: Quat) -> Quat {
-    let (a, b) = (Vec4::from(second), Vec4::from(first));
-    let mixed = (a.xyzx() * b.wwwx() + a.yzxy() * b.zxyy()) * Vec4::new(1.0, 1.0, 1.0, -1.0);
-    Quat::from_vec4((a.wwww() * b - a.zxyz() * b.yzxz()) + mixed)
-}
-
-#[inline]
-fn cross(a: Vec4, b: Vec4) -> Vec4 {
-    a.yzxw() * b.zxyw() - a.zxyw() * b.yzxw()
+    let ([ax, ay, az, aw], [bx, by, bz, bw]) = (second.to_array(), first.to_array());
+    Quat::from_xyzw(
+        (aw * bx - az * by) + (ax * bw + ay * bz),
+        (aw * by - ax * bz) + (ay * bw + az * bx),
+        (aw * bz - ay * bx) + (az * bw + ax * by),
+        (aw * bw - az * bz) - (ax * bx + ay * by),
+    )
 }
 
 /// `vector` turned by a unit quaternion.
 #[must_use]
-#[cfg_attr(not(debug_assertions), inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn rotate(rotation: Quat, vector: Vec3) -> Vec3 {
-    let (turn, vector) = (Vec4::from(rotation), vector.extend(0.0));
-    let twice = cross(turn + turn, vector);
-    (vector + twice * turn.wwww() + cross(turn, twice)).xyz()
+    let axis = rotation.xyz();
+    let twice = (axis + axis).cross(vector);
+    vector + twice * rotation.w + axis.cross(twice)
 }
 
 /// `vector` turned back by a unit quaternion.
 #[must_use]
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn unrotate(rotation: Quat, vector: Vec3) -> Vec3 {
-    rotate(rotation.conjugate(), vector)
+    rotate(inverse(rotation), vector)
+}
+
+/// glam's `conjugate`, for [lanes](crate::lanes).
+#[must_use]
+#[doc(hidden)]
+#[inline(always)]
+pub fn inverse(rotation: Quat) -> Quat {
+    from_parts(-rotation.xyz(), rotation.w)
+}
+
+/// `a == b`, for [lanes](crate::lanes).
+#[must_use]
+#[doc(hidden)]
+#[inline(always)]
+pub fn are_same(a: Quat, b: Quat) -> bool {
+    (a.x == b.x) & (a.y == b.y) & (a.z == b.z) & (a.w == b.w)
+}
+
+/// `if first { a } else { b }`, for [lanes](crate::lanes).
+#[must_use]
+#[doc(hidden)]
+#[inline(always)]
+pub fn choose(first: bool, a: Quat, b: Quat) -> Quat {
+    let part = |a, b| std::hint::select_unpredictable(first, a, b);
+    Quat::from_xyzw(part(a.x, b.x), part(a.y, b.y), part(a.z, b.z), part(a.w, b.w))
+}
+
+/// From its x, y and z, and its w.
+#[must_use]
+#[doc(hidden)]
+#[inline(always)]
+pub fn from_parts(vector: Vec3, w: f32) -> Quat {
+    Quat::from_xyzw(vector.x, vector.y, vector.z, w)
 }
 
 /// The four-dimensional dot product.
@@ -43,10 +75,11 @@ pub fn dot(a: Quat, b: Quat) -> f32 {
 
 /// Scaled to unit length; the identity if it has none.
 #[must_use]
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn normalize(rotation: Quat) -> Quat {
     let length = dot(rotation, rotation).sqrt();
-    if length.is_normal() { Quat::from_vec4(Vec4::from(rotation) / length) } else { Quat::IDENTITY }
+    let unit = from_parts(rotation.xyz() / length, rotation.w / length);
+    choose((f32::MIN_POSITIVE..f32::INFINITY).contains(&length), unit, Quat::IDENTITY)
 }
 
 /// A right-handed turn about any axis; no turn if the axis is zero.
@@ -87,20 +120,29 @@ pub fn angle_between(a: Quat, b: Quat) -> Angle {
 
 /// A `fraction` of the shortest turn from `from` to `to`, at constant speed.
 #[must_use]
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn slerp(from: Quat, to: Quat, fraction: f32) -> Quat {
-    if from == to || fraction == 0.0 { from } else { slerp_apart(from, to, fraction) }
+    let stays = are_same(from, to) || fraction == 0.0;
+    Quat::from_array(if stays {
+        from.to_array()
+    } else {
+        slerp_apart(from, to, fraction).to_array()
+    })
 }
 
+#[inline(always)]
 fn slerp_apart(from: Quat, to: Quat, fraction: f32) -> Quat {
-    let turn = Vec4::from(mul(from.conjugate(), to));
-    let turn = if turn.w < 0.0 { -turn } else { turn };
-    let sine = turn.xyz().length();
+    let turn = mul(inverse(from), to);
+    let (axis, w) = if turn.w < 0.0 { (-turn.xyz(), -turn.w) } else { (turn.xyz(), turn.w) };
+    let sine = axis.length();
     // Over two degrees, a chord is the arc to within rounding.
-    if sine < 0.017 {
-        return mul(from, normalize(Quat::from_vec4(Vec4::W + (turn - Vec4::W) * fraction)));
-    }
-    let half = trig::atan2(Vec4::splat(sine), turn.wwww()).x * fraction;
-    let [sin, cos, ..] = trig::sin_cos(DVec2::splat(half.into())).to_array();
-    mul(from, Quat::from_vec4((turn * (sin / sine)).with_w(cos)))
+    let (axis, w) = if sine < 0.017 {
+        let part = normalize(from_parts(0.0 + axis * fraction, 1.0 + (w - 1.0) * fraction));
+        (part.xyz(), part.w)
+    } else {
+        let half = trig::atan2(sine, w) * fraction;
+        let [sin, cos, ..] = trig::sin_cos(DVec2::splat(half.into())).to_array();
+        (axis * (sin / sine), cos)
+    };
+    mul(from, from_parts(axis, w))
 }

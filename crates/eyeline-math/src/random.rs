@@ -10,7 +10,7 @@ pub fn hash_name(name: &str) -> u64 {
 
 /// A stream of random numbers (SplitMix64). Snapshots rest on its sequence, so it never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Random(u64);
+pub struct Random(pub(crate) u64);
 
 impl Random {
     /// The stream called `name` under `seed`. Drawing from one stream never disturbs another.

@@ -43,7 +43,7 @@ proptest! {
         let expected = [a, b].map(|degrees| <[f64; 2]>::from(degrees.to_radians().sin_cos()));
         let found = trig::sin_cos([a, b].into()).as_dvec4();
         prop_assert!(found.abs_diff_eq(glam::DVec4::from_slice(expected.as_flattened()), 2.5e-7));
-        let angle = trig::atan2(glam::Vec4::splat(p.y), glam::Vec4::splat(p.x)).x;
+        let angle = trig::atan2(p.y, p.x);
         prop_assert!((f64::from(angle) - f64::from(p.y).atan2(p.x.into()).to_degrees()).abs() < 2e-5);
         let decay = Decay::new(std::f64::consts::LN_2, z);
         prop_assert!((decay.keep - (-z).exp()).abs() < 1e-12 && (decay.lag * z + (-z).exp_m1()).abs() < 1e-12);

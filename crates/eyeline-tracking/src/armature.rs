@@ -7,7 +7,9 @@ mod morphs;
 mod names;
 mod rigid;
 mod settings;
+mod sharing;
 mod solve;
+mod together;
 
 use eyeline_math::glam::Mat3;
 use eyeline_math::settings::{field, require};

@@ -3,116 +3,25 @@
 mod choice;
 mod conversation;
 mod explore;
+mod focus;
 mod scan;
 mod visibility;
 
 use eyeline_math::glam::DVec2;
-use eyeline_math::{Orientation, Random, Vec2, Vec3, quat};
+use eyeline_math::{Random, Vec2, Vec3, quat};
 
 pub(crate) use self::choice::tag;
 use self::choice::{Choice, SavedChoice};
 pub use self::conversation::Conversation;
 use self::conversation::{ConversationRhythm, SavedConversationRhythm};
 use self::explore::{Explorer, SavedExplorer};
-pub(crate) use self::visibility::is_blocked;
-use self::visibility::{SavedVisibility, Visibility};
-use crate::body::{Body, level, yaw_pitch};
+pub(crate) use self::focus::{Aim, Focus, SavedAim, SavedFocus, Sought};
+use self::visibility::SavedVisibility;
+pub(crate) use self::visibility::{Sight, Visibility, is_blocked};
+use crate::body::{Body, level};
 use crate::deadline::{Deadline, SavedDeadline};
 use crate::frame::Frame;
 use crate::{Effort, Idle, Lost};
-
-/// What head and eyes are asked to do.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Focus {
-    Rest,
-    /// Keep this aim relative to the body.
-    Hold {
-        bearing: Vec2,
-        nearness: f32,
-    },
-    /// Look at a target, or some degrees beside it.
-    On {
-        id: u64,
-        beside: Vec2,
-        effort: Effort,
-    },
-    /// Turn to a bearing in so many seconds, and look around there.
-    Around {
-        bearing: Vec2,
-        seconds: f64,
-    },
-    /// Look at one bearing, and send the head to another in so many seconds.
-    Scan {
-        gaze: Vec2,
-        head: Vec2,
-        seconds: f32,
-    },
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Aim {
-    /// Degrees of yaw and pitch on the torso.
-    pub bearing: DVec2,
-    /// One over the distance.
-    pub nearness: f64,
-}
-
-impl Aim {
-    #[inline(always)]
-    pub fn along(sight: Vec3, body: &Body, frame: &Frame<'_>) -> Self {
-        Self::on_torso(quat::unrotate(body.torso, sight), frame)
-    }
-
-    #[inline(always)]
-    fn on_torso(sight: Vec3, frame: &Frame<'_>) -> Self {
-        Self {
-            bearing: yaw_pitch(Orientation::ZERO.facing(sight)),
-            nearness: sight.length().max(frame.settings.eyes.near_limit).recip().into(),
-        }
-    }
-}
-
-/// How far away the things are that an idle character looks at, in metres.
-const IDLE_DISTANCE: f32 = 4.0;
-
-impl Focus {
-    /// `None` if its target is gone.
-    #[inline(always)]
-    pub fn aim(&self, frame: &Frame<'_>, body: &Body, time: f64) -> Option<Aim> {
-        Some(match *self {
-            Self::Rest => Aim { bearing: yaw_pitch(body.clip), nearness: 0.0 },
-            Self::Hold { bearing, nearness } => {
-                Aim { bearing: bearing.into(), nearness: nearness.into() }
-            }
-            Self::On { id, beside, .. } => {
-                let aim = Aim::along(frame.position(id, time)? - body.eyes, body, frame);
-                Aim { bearing: frame.reachable(id, aim.bearing) + beside.as_dvec2(), ..aim }
-            }
-            Self::Around { bearing, .. } | Self::Scan { head: bearing, .. } => {
-                Aim { bearing: bearing.into(), nearness: f64::from(IDLE_DISTANCE).recip() }
-            }
-        })
-    }
-
-    fn hold(aim: Aim) -> Self {
-        Self::Hold { bearing: aim.bearing.as_vec2(), nearness: aim.nearness as f32 }
-    }
-
-    pub fn is_exploring(&self) -> bool {
-        matches!(self, Self::Around { .. } | Self::Scan { .. })
-    }
-
-    pub fn is_glance(&self) -> bool {
-        matches!(self, Self::On { effort: Effort::EyesOnly, .. })
-    }
-
-    pub fn target(&self) -> Option<u64> {
-        match *self {
-            Self::On { id, .. } => Some(id),
-            _ => None,
-        }
-    }
-}
 
 /// Why the focus changed, which decides whether there is a reaction time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -240,6 +149,25 @@ impl Attention {
     #[inline]
     pub fn sight_has_changed(&self, frame: &Frame<'_>, time: f64) -> bool {
         self.watches.iter().flatten().any(|watch| watch.has_changed(frame, time))
+    }
+
+    /// What it watches, if that is one target or none, and nothing is to be decided by the end of the frame.
+    #[inline]
+    pub fn undisturbed(&self, frame: &Frame<'_>) -> Option<Option<&Visibility>> {
+        let watch = match &self.watches {
+            [None, watch, None] | [None, None, watch] => watch.as_ref(),
+            _ => return None,
+        };
+        let is_on_it = self.focus.target().is_none_or(|id| watch.is_some_and(|it| it.id == id));
+        (is_on_it && !self.next_time(frame.start).has_come(frame.end)).then_some(watch)
+    }
+
+    /// For one that is `undisturbed`: whether its target is seen as before, given its `place` at the
+    /// end of the frame and how it is seen there in the open.
+    #[inline]
+    pub fn sees_the_same(&self, frame: &Frame<'_>, place: Vec3, in_the_open: Sight) -> bool {
+        let watch = self.watches[ASKED].as_ref().or(self.watches[CHOSEN].as_ref());
+        watch.is_none_or(|watch| watch.stays(frame, in_the_open, || [frame.last_eyes(), place]))
     }
 
     /// The first instant up to `until` at which a watched target comes into or goes out of sight.
@@ -372,29 +300,22 @@ impl Attention {
     /// Notes where the attended target is, in case it vanishes before the next decision.
     #[inline]
     pub fn remember(&mut self, frame: &Frame<'_>) {
-        if let (Some(attended), Focus::On { id, .. }) = (&mut self.attended, self.focus)
-            && let Some(position) = frame.position(id, frame.end)
-        {
+        if let Some(position) = self.focus.target().and_then(|id| frame.position(id, frame.end)) {
             let body = frame.body(frame.end);
-            attended.sight = quat::unrotate(body.torso, position - body.eyes);
+            self.remember_at(quat::unrotate(body.torso, position - body.eyes));
+        }
+    }
+
+    /// The same, given the way to it on the torso.
+    #[inline]
+    pub fn remember_at(&mut self, sight: Vec3) {
+        if let (Some(attended), Focus::On { .. }) = (&mut self.attended, self.focus) {
+            attended.sight = sight;
         }
     }
 }
 
 eyeline_math::saved! {
-    enum SavedFocus("Focus") for Focus {
-        Rest,
-        Hold { bearing: Vec2, nearness: f32 },
-        On { id: u64, beside: Vec2, effort: Effort },
-        Around { bearing: Vec2, seconds: f64 },
-        Scan { gaze: Vec2, head: Vec2, seconds: f32 },
-    }
-
-    struct SavedAim("Aim") for Aim {
-        bearing: DVec2,
-        nearness: f64,
-    }
-
     struct SavedAttended("Attended") for Attended {
         id: u64,
         sight: Vec3,

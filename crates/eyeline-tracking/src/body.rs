@@ -1,6 +1,7 @@
 use eyeline_math::glam::DVec2;
+use eyeline_math::lanes::{Cases, Common};
 use eyeline_math::saved::check;
-use eyeline_math::{Orientation, Pose, Quat, Vec3, quat, settings};
+use eyeline_math::{Basis, Orientation, Pose, Quat, Vec3, lane, quat, settings};
 use serde::{Deserialize, Serialize};
 
 use crate::Range;
@@ -47,22 +48,20 @@ impl Default for Posture {
 impl Posture {
     /// From the point between the eyes and the turns of torso and head.
     #[must_use]
+    #[inline]
     pub fn new(eyes: impl Into<Vec3>, torso: Quat, head: Quat) -> Self {
         Self { eyes: eyes.into(), torso, head }
     }
 
     /// A `fraction` of the way to `other`; exactly `other` from 1 on.
     #[must_use]
-    #[inline]
+    #[inline(always)]
     pub fn lerp(&self, other: &Self, fraction: f32) -> Self {
         let head =
             Pose::new(self.eyes, self.head).lerp(Pose::new(other.eyes, other.head), fraction);
-        let torso = if fraction >= 1.0 {
-            other.torso
-        } else {
-            quat::slerp(self.torso, other.torso, fraction)
-        };
-        Self::new(head.position, torso, head.rotation)
+        let torso =
+            Pose::new(self.eyes, self.torso).lerp(Pose::new(other.eyes, other.torso), fraction);
+        Self::new(head.position, torso.rotation, head.rotation)
     }
 
     /// Whether the position is finite and the rotations are unit quaternions.
@@ -72,6 +71,9 @@ impl Posture {
         Pose::new(self.eyes, self.head).is_valid() && Pose::new(self.eyes, self.torso).is_valid()
     }
 }
+
+/// A root and a posture, as a game gives them.
+pub(crate) type Stance = (Pose, Posture);
 
 /// The animated character at one instant.
 #[derive(Clone, Copy, Debug)]
@@ -96,22 +98,20 @@ pub(crate) struct Body {
 const SWAY: f64 = 10.0;
 
 impl Body {
-    #[inline]
-    pub fn new(root: Pose, posture: Posture) -> Self {
-        let clip = if posture.head == posture.torso {
+    #[inline(always)]
+    pub fn new((root, posture): Stance, cases: &mut impl Cases) -> Self {
+        let clip = if quat::are_same(posture.head, posture.torso) {
             Orientation::ZERO
         } else {
-            Orientation::from_rotation(quat::mul(posture.torso.conjugate(), posture.head))
+            angles_of(quat::mul(quat::inverse(posture.torso), posture.head), cases)
         };
-        let sway = if posture.torso == Quat::IDENTITY {
+        let sway = if quat::are_same(posture.torso, Quat::IDENTITY) {
             DVec2::ZERO
         } else {
             // What the clip's head does against the torso's turn cancels it at any size.
-            let (torso, head) = (
-                Orientation::ZERO.facing(quat::rotate(posture.torso, Vec3::NEG_Z)),
-                yaw_pitch(clip),
-            );
-            yaw_pitch(torso).clamp((-head).min(DVec2::ZERO) - SWAY, (-head).max(DVec2::ZERO) + SWAY)
+            let (torso, head) =
+                (bearing_of(quat::rotate(posture.torso, Vec3::NEG_Z)), yaw_pitch(clip));
+            torso.clamp((-head).min(DVec2::ZERO) - SWAY, (-head).max(DVec2::ZERO) + SWAY)
         };
         Self {
             sway,
@@ -128,7 +128,7 @@ impl Body {
     /// The degrees of yaw and pitch on the torso of a direction in the world.
     #[inline(always)]
     pub fn bearing(&self, direction: Vec3) -> DVec2 {
-        yaw_pitch(Orientation::ZERO.facing(quat::unrotate(self.torso, direction)))
+        bearing_of(quat::unrotate(self.torso, direction))
     }
 
     /// The inverse of [`bearing`](Self::bearing).
@@ -137,13 +137,29 @@ impl Body {
     }
 }
 
+/// The degrees of yaw and pitch of a direction.
+#[inline(always)]
+pub(crate) fn bearing_of(direction: Vec3) -> DVec2 {
+    // The one rare case is a yaw more than half a turn from the first, which from 0 can't be.
+    yaw_pitch(Orientation::ZERO.facing_in(direction, &mut Common::default()))
+}
+
+#[inline(always)]
+pub(crate) fn angles_of(rotation: Quat, cases: &mut impl Cases) -> Orientation {
+    Orientation::from_basis_in(Basis::from_rotation(rotation), Orientation::ZERO, cases)
+}
+
+#[inline(always)]
 pub(crate) fn yaw_pitch(angles: Orientation) -> DVec2 {
     DVec2::new(angles.yaw.to_degrees(), angles.pitch.to_degrees())
 }
 
+#[inline(always)]
 pub(crate) fn level(yaw_pitch: DVec2) -> Orientation {
     Orientation::degrees(yaw_pitch.x, yaw_pitch.y, 0.0)
 }
+
+lane!(struct for Posture { eyes: Vec3, torso: Quat, head: Quat });
 
 eyeline_math::saved! {
     as they are {

@@ -1,3 +1,5 @@
+mod together;
+
 use eyeline_math::{Pose, SettingsError, Vec3, is_time_step};
 
 use crate::conduct::Cue;
@@ -37,6 +39,19 @@ struct MemberState {
     gaze: GazeState,
     /// The last target's id and position.
     target: Option<(u64, Vec3)>,
+}
+
+impl MemberState {
+    /// Pairs a target with its last position.
+    #[inline(always)]
+    fn track(&mut self, target: Option<Target>) -> Option<MovingTarget> {
+        let tracked = target.and_then(|target| {
+            let last = self.target.filter(|(id, _)| *id == target.id);
+            MovingTarget::new(target, last.map(|(_, position)| position))
+        });
+        self.target = tracked.map(|MovingTarget { target, .. }| (target.id, target.position));
+        tracked
+    }
 }
 
 const _: () = assert!(size_of::<MemberState>() < 1500);
@@ -190,11 +205,7 @@ impl CrowdMember<'_> {
         animated: &Posture,
         target: Option<Target>,
     ) -> GazePose {
-        let tracked = target.and_then(|target| {
-            let last = self.state.target.filter(|(id, _)| *id == target.id);
-            MovingTarget::new(target, last.map(|(_, position)| position))
-        });
-        self.state.target = tracked.map(|MovingTarget { target, .. }| (target.id, target.position));
+        let tracked = self.state.track(target);
         let surroundings = &Surroundings::singling_out(&target);
         let update = Update {
             dt,

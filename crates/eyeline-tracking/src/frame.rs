@@ -1,13 +1,15 @@
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use eyeline_math::glam::DVec2;
-use eyeline_math::{Angle, Pose, Quat, Scene, Vec3, is_position, quat};
+use eyeline_math::lanes::{All, Cases};
+use eyeline_math::{Angle, OpenSpace, Quat, Scene, Vec3, is_position, lane, quat};
 
-use crate::body::{Body, level, yaw_pitch};
+use crate::body::{Body, Stance, level, yaw_pitch};
 use crate::conduct::{GROUND, Overlay, WAY};
 use crate::manner::Habits;
 use crate::resolved::ResolvedSettings;
-use crate::{Detail, GazeSettings, Posture, Style, Target};
+use crate::{Detail, GazeSettings, Style, Target};
 
 /// A target at the end of an update, and where it was at the start.
 #[derive(Clone, Copy, Debug)]
@@ -45,9 +47,11 @@ impl MovingTarget {
 pub(crate) struct Frame<'a> {
     pub start: f64,
     pub end: f64,
-    pub before: (Pose, Posture),
-    /// As given, with no overlay.
-    pub after: Body,
+    /// At the start and at the end, as given, with no overlay.
+    pub before: Stance,
+    pub after: Stance,
+    /// The body of `after`, once it has been asked for.
+    last_body: OnceCell<Body>,
     pub targets: &'a [MovingTarget],
     /// Those that a whole crowd may notice.
     pub people: &'a [MovingTarget],
@@ -60,11 +64,58 @@ pub(crate) struct Frame<'a> {
     pub seed: u64,
 }
 
+/// When an update starts and ends, and how the character stands then.
+#[derive(Clone, Copy)]
+pub(crate) struct Passage {
+    pub start: f64,
+    pub end: f64,
+    pub before: Stance,
+    pub after: Stance,
+}
+
+lane!(struct for Passage { start: f64, end: f64, before: Stance, after: Stance });
+
 impl<'a> Frame<'a> {
+    /// With no targets, geometry or overlay, at full detail.
+    #[inline(always)]
+    pub fn new(
+        resolved: &'a ResolvedSettings,
+        Passage { start, end, before, after }: Passage,
+    ) -> Self {
+        Self {
+            start,
+            end,
+            before,
+            after,
+            last_body: OnceCell::new(),
+            targets: &[],
+            people: &[],
+            overlay: None,
+            scene: &OpenSpace,
+            settings: &resolved.settings,
+            habits: &resolved.habits,
+            resolved,
+            detail: Detail::Full,
+            seed: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn passage(&self) -> Passage {
+        Passage { start: self.start, end: self.end, before: self.before, after: self.after }
+    }
+
+    /// The overlay, which lanes leave to the characters that are updated one by one.
+    #[inline(always)]
+    pub fn overlay_in(&self, cases: &mut impl Cases) -> Option<&Overlay> {
+        if cases.is_rare(self.overlay.is_some()) { self.overlay.as_ref() } else { None }
+    }
+
     pub fn is_lifelike(&self) -> bool {
         self.settings.style == Style::Lifelike && self.detail == Detail::Full
     }
 
+    #[inline(always)]
     fn fraction(&self, time: f64) -> f32 {
         ((time - self.start) / (self.end - self.start)) as f32
     }
@@ -75,76 +126,99 @@ impl<'a> Frame<'a> {
     }
 
     /// The degrees a second that gestures leave for turning the head.
-    #[inline]
-    pub fn head_speed(&self) -> f64 {
-        self.settings.head.speed - self.overlay.as_ref().map_or(0.0, |it| it.gesture_speed)
+    #[inline(always)]
+    pub fn head_speed(&self, cases: &mut impl Cases) -> f64 {
+        self.settings.head.speed - self.overlay_in(cases).map_or(0.0, |it| it.gesture_speed)
     }
 
     #[inline]
     pub fn body(&self, time: f64) -> Cow<'_, Body> {
         if self.overlay.is_none() && self.is_as_given(time) {
-            Cow::Borrowed(&self.after)
+            Cow::Borrowed(self.last_body.get_or_init(|| self.body_within(time)))
         } else {
             Cow::Owned(self.body_within(time))
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_as_given(&self, time: f64) -> bool {
-        time >= self.end || self.before == (self.after.root, self.after.posture)
+        time >= self.end || {
+            let ((root, posture), (last_root, last)) = (&self.before, &self.after);
+            (root.position == last_root.position)
+                & quat::are_same(root.rotation, last_root.rotation)
+                & (posture.eyes == last.eyes)
+                & quat::are_same(posture.torso, last.torso)
+                & quat::are_same(posture.head, last.head)
+        }
+    }
+
+    /// The root and the posture as given, at an instant.
+    #[inline(always)]
+    pub fn stance(&self, time: f64) -> Stance {
+        let fraction = if self.is_as_given(time) { 1.0 } else { self.fraction(time) };
+        (self.before.0.lerp(self.after.0, fraction), self.before.1.lerp(&self.after.1, fraction))
     }
 
     #[inline(never)]
     fn body_within(&self, time: f64) -> Body {
-        let (mut root, mut posture) = (self.after.root, self.after.posture);
-        if !self.is_as_given(time) {
-            let fraction = self.fraction(time);
-            (root, posture) =
-                (self.before.0.lerp(root, fraction), self.before.1.lerp(&posture, fraction));
+        let (mut root, posture) = self.stance(time);
+        if let Some(overlay) = &self.overlay {
+            root.rotation = quat::yawed(root.rotation, Angle::degrees(overlay.turned.at(time)));
         }
-        let Some(overlay) = &self.overlay else { return Body::new(root, posture) };
-        root.rotation = quat::yawed(root.rotation, Angle::degrees(overlay.turned.at(time)));
-        Body {
-            gesture: overlay.gesture.map(|it| it.at(time)).into(),
-            twist: overlay.twist.at(time).max(0.0),
-            ..Body::new(root, posture)
+        let mut body = Body::new((root, posture), &mut All);
+        if let Some(overlay) = &self.overlay {
+            body.gesture = overlay.gesture.map(|it| it.at(time)).into();
+            body.twist = overlay.twist.at(time).max(0.0);
         }
+        body
+    }
+
+    /// Where the eyes are at the end of this update, as given.
+    #[inline(always)]
+    pub fn last_eyes(&self) -> Vec3 {
+        self.after.0.to_world(self.after.1.eyes)
     }
 
     /// How far the eyes move during this update.
+    #[inline(always)]
     pub fn eye_step(&self) -> Vec3 {
-        self.after.eyes - self.before.0.to_world(self.before.1.eyes)
+        self.last_eyes() - self.before.0.to_world(self.before.1.eyes)
     }
 
     /// How the torso turns in the world during this update.
-    #[inline]
+    #[inline(always)]
     pub fn torso_step(&self) -> Quat {
-        let (root, posture) = &self.before;
-        quat::mul(self.after.torso, quat::mul(root.rotation, posture.torso).conjugate())
+        let first = quat::mul(self.before.0.rotation, self.before.1.torso);
+        quat::mul(quat::mul(self.after.0.rotation, self.after.1.torso), quat::inverse(first))
     }
 
     /// What the head adds to a bearing, so as not to cancel the animation's sway.
-    #[inline]
+    #[inline(always)]
     pub fn kept_sway(&self, body: &Body) -> DVec2 {
         body.sway * (1.0 - self.settings.steady)
     }
 
     /// Where the head is sent for a look at the target `id`. Along the way, it goes half as far as
     /// the eyes, which gives a walker's head its lead of about 200 ms on a curve.
-    #[inline]
-    pub fn head_bearing(&self, body: &Body, id: u64, bearing: DVec2) -> DVec2 {
-        let left_to_eyes = match id {
-            WAY | GROUND => self.settings.eye_range.clamp(bearing * 0.55, 0.6),
-            _ => return bearing + self.kept_sway(body),
-        };
+    #[inline(always)]
+    pub fn head_bearing(
+        &self,
+        body: &Body,
+        id: u64,
+        bearing: DVec2,
+        cases: &mut impl Cases,
+    ) -> DVec2 {
+        if !cases.is_rare(matches!(id, WAY | GROUND)) {
+            return bearing + self.kept_sway(body);
+        }
+        let left_to_eyes = self.settings.eye_range.clamp(bearing * 0.55, 0.6);
         bearing - left_to_eyes + self.kept_sway(body)
     }
 
     /// A bearing, or the nearest to it that can be looked at if it is known and not seen.
-    #[inline]
-    pub fn reachable(&self, id: u64, bearing: DVec2) -> DVec2 {
-        self.overlay
-            .as_ref()
+    #[inline(always)]
+    pub fn reachable(&self, id: u64, bearing: DVec2, cases: &mut impl Cases) -> DVec2 {
+        self.overlay_in(cases)
             .map_or(bearing, |overlay| overlay.reachable(self.settings, id, bearing))
     }
 
@@ -152,24 +226,47 @@ impl<'a> Frame<'a> {
     ///
     /// A head that takes half a second over each correction can't cancel a walking torso's sway,
     /// and leaves that to the eyes. Where they can't turn, `steady` has it plan on the root.
-    #[inline]
-    pub fn onto_torso(&self, body: &Body, planned: DVec2, engagement: f64) -> DVec2 {
-        self.cancelled(body, engagement).map_or(planned, |torso| turned(torso.conjugate(), planned))
+    #[inline(always)]
+    pub fn onto_torso(
+        &self,
+        body: &Body,
+        planned: DVec2,
+        engagement: f64,
+        cases: &mut impl Cases,
+    ) -> DVec2 {
+        if cases.is_rare(self.cancels(body, engagement)) {
+            turned(self.cancelled(body, engagement).conjugate(), planned)
+        } else {
+            planned
+        }
     }
 
     /// The inverse of [`onto_torso`](Self::onto_torso).
-    #[inline]
-    pub fn off_torso(&self, body: &Body, turn: DVec2, engagement: f64) -> DVec2 {
-        self.cancelled(body, engagement).map_or(turn, |torso| turned(torso, turn))
+    #[inline(always)]
+    pub fn off_torso(
+        &self,
+        body: &Body,
+        turn: DVec2,
+        engagement: f64,
+        cases: &mut impl Cases,
+    ) -> DVec2 {
+        if cases.is_rare(self.cancels(body, engagement)) {
+            turned(self.cancelled(body, engagement), turn)
+        } else {
+            turn
+        }
+    }
+
+    #[inline(always)]
+    fn cancels(&self, body: &Body, engagement: f64) -> bool {
+        self.settings.steady * engagement > 0.0
+            && !quat::are_same(body.posture.torso, Quat::IDENTITY)
+            && self.settings.eye_range.has_a_locked_side()
     }
 
     /// The part of the torso's turn that the head cancels as it happens.
-    #[inline]
-    fn cancelled(&self, body: &Body, engagement: f64) -> Option<Quat> {
-        let share = self.settings.steady * engagement;
-        let torso = body.posture.torso;
-        (share > 0.0 && torso != Quat::IDENTITY && self.settings.eye_range.has_a_locked_side())
-            .then(|| quat::slerp(Quat::IDENTITY, torso, share as f32))
+    fn cancelled(&self, body: &Body, engagement: f64) -> Quat {
+        quat::slerp(Quat::IDENTITY, body.posture.torso, (self.settings.steady * engagement) as f32)
     }
 
     #[inline]
@@ -204,15 +301,22 @@ impl<'a> Frame<'a> {
     }
 
     /// Something that goes steadily `from` the start of the update `to` its end.
-    #[inline]
+    #[inline(always)]
     pub fn between(&self, from: Vec3, to: Vec3, time: f64) -> Vec3 {
         if time >= self.end { to } else { from + (to - from) * self.fraction(time) }
     }
 
     /// The velocities of a target and of the eyes during this update.
     pub fn velocities(&self, id: u64) -> Option<(Vec3, Vec3)> {
-        let (tracked, dt) = (self.find(id)?, (self.end - self.start) as f32);
-        (dt > 1e-5).then(|| ((tracked.target.position - tracked.from) / dt, self.eye_step() / dt))
+        let tracked = self.find(id)?;
+        self.velocities_of(tracked.target.position - tracked.from)
+    }
+
+    /// The same for a target that takes this step.
+    #[inline(always)]
+    pub fn velocities_of(&self, step: Vec3) -> Option<(Vec3, Vec3)> {
+        let dt = (self.end - self.start) as f32;
+        (dt > 1e-5).then_some((step / dt, self.eye_step() / dt))
     }
 }
 

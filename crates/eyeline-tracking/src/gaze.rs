@@ -1,4 +1,6 @@
 mod taking_part;
+#[doc(hidden)]
+pub mod together;
 
 use eyeline_math::{Pose, SettingsError, is_position, is_time_step};
 
@@ -52,6 +54,7 @@ impl Gaze {
     /// The settings in use. For a rig whose eyes don't move, the eye range is zero, and a seated
     /// character's head range has its twist in it.
     #[must_use]
+    #[inline]
     pub fn settings(&self) -> &GazeSettings {
         &self.resolved.settings
     }
@@ -81,6 +84,7 @@ impl Gaze {
 
     /// The result of the last update.
     #[must_use]
+    #[inline]
     pub fn pose(&self) -> GazePose {
         self.pose
     }
@@ -134,6 +138,7 @@ impl Gaze {
     /// The target of a glance that is not over, which must stay among the surroundings.
     #[must_use]
     #[doc(hidden)]
+    #[inline]
     pub fn glancing_at(&self) -> Option<u64> {
         self.state.attention.glancing_at()
     }
@@ -145,6 +150,7 @@ impl Gaze {
 
     /// Its part in a conversation.
     #[must_use]
+    #[inline]
     pub fn conversation(&self) -> Option<Conversation> {
         self.state.attention.conversation()
     }
@@ -182,7 +188,7 @@ impl Gaze {
         instants: impl IntoIterator<Item = f64>,
         mut report: impl FnMut(f64, &GazePose),
     ) -> GazePose {
-        let samples = Samples { instants: &mut instants.into_iter(), report: &mut report };
+        let samples = Samples { instants: &mut instants.into_iter(), report: &mut report, dt };
         self.update_with(dt, root, animated, surroundings, Some(samples))
     }
 
@@ -223,22 +229,19 @@ impl Gaze {
         samples: Option<Samples<'_>>,
     ) {
         self.take_targets(surroundings.targets);
-        if self.glancing_at().is_some_and(|id| self.targets.iter().all(|it| it.target.id != id)) {
-            self.state.attention.end_glance();
-            self.dropped_inputs = self.dropped_inputs.saturating_add(1);
-        }
         let update =
             Update { dt, root, animated, targets: &self.targets, people: &[], surroundings };
         self.pose = self.state.update(&self.resolved, &update, &mut self.dropped_inputs, samples);
     }
 
-    /// Pairs each target with its last position, reusing the list.
+    /// Pairs each target with its last position, reusing the list. A glance whose target is missing ends.
     fn take_targets(&mut self, targets: &[Target]) {
         let glancing_at = self.glancing_at();
         self.glanced_at.take_if(|it| Some(it.id) != glancing_at);
-        let glanced_at = self.glanced_at.filter(|it| targets.iter().all(|other| other.id != it.id));
+        let glanced_at =
+            self.glanced_at.as_ref().filter(|it| targets.iter().all(|other| other.id != it.id));
         let mut kept = 0;
-        for target in targets.iter().chain(&glanced_at) {
+        for target in targets.iter().chain(glanced_at) {
             let known = (kept..self.targets.len())
                 .find(|index| self.targets[*index].target.id == target.id);
             let is_dropped = !is_position(target.position) || !target.interest.is_finite();
@@ -252,11 +255,17 @@ impl Gaze {
             if known.is_none() {
                 self.targets.push(tracked);
             }
-            self.targets[index] = self.targets[kept];
+            if index != kept {
+                self.targets[index] = self.targets[kept];
+            }
             self.targets[kept] = tracked;
             kept += 1;
         }
         self.targets.truncate(kept);
+        if glancing_at.is_some_and(|id| self.targets.iter().all(|it| it.target.id != id)) {
+            self.state.attention.end_glance();
+            self.dropped_inputs = self.dropped_inputs.saturating_add(1);
+        }
     }
 }
 

@@ -49,6 +49,8 @@ pub use body::{Posture, Rig};
 pub use conduct::{BodySettings, BodyTurn, NoticeSettings, TalkSettings, TraineeLook};
 pub use crowd::{Crowd, CrowdMember};
 pub use gaze::Gaze;
+#[doc(hidden)]
+pub use gaze::together;
 pub use manner::{Manner, Preset};
 pub use pose::GazePose;
 pub use range::Range;

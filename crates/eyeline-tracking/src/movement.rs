@@ -1,6 +1,8 @@
 use std::ops::{Add, Mul, Sub};
 
 use eyeline_math::glam::{DVec2, DVec3};
+use eyeline_math::lane;
+use eyeline_math::lanes::Cases;
 
 /// A number, or angles that move together.
 pub(crate) trait Value:
@@ -10,18 +12,21 @@ pub(crate) trait Value:
 }
 
 impl Value for f64 {
+    #[inline(always)]
     fn squared(self) -> f64 {
         self * self
     }
 }
 
 impl Value for DVec2 {
+    #[inline(always)]
     fn squared(self) -> f64 {
         self.length_squared()
     }
 }
 
 impl Value for DVec3 {
+    #[inline(always)]
     fn squared(self) -> f64 {
         self.length_squared()
     }
@@ -48,17 +53,18 @@ impl<T: Value> Movement<T> {
         Self { goal: value, ..Self::default() }
     }
 
+    #[inline(always)]
     pub fn ends(&self) -> f64 {
         self.ends
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, time: f64) -> T {
         self.derivatives(time)[0]
     }
 
     /// Position, speed and acceleration.
-    #[inline]
+    #[inline(always)]
     pub fn derivatives(&self, time: f64) -> [T; 3] {
         if time >= self.ends {
             return [self.goal, T::default(), T::default()];
@@ -75,29 +81,61 @@ impl<T: Value> Movement<T> {
     }
 
     /// Speeds whose weighted means are its speed at every instant: its Bernstein coefficients.
-    #[inline]
+    #[inline(always)]
     fn bounding_speeds(&self) -> [T; 3] {
         let [a, b, c] = self.shape;
         let (first, second) = ((a * 2.0 + b) * (1.0 / 6.0), (a + b + c) * (1.0 / 15.0));
-        [first - a, second - first, second * -1.0].map(|step| step * (6.0 * self.pace))
+        let pace = 6.0 * self.pace;
+        [(first - a) * pace, (second - first) * pace, second * -1.0 * pace]
     }
 
+    #[inline(always)]
     pub fn redirected(&self, now: f64, goal: T, seconds: f64) -> Self {
         Self::from_state(now, self.derivatives(now), goal, seconds)
     }
 
     /// The same, but taking longer than `seconds` if that keeps its speed under `limit`.
-    pub fn redirected_within(&self, now: f64, goal: T, mut seconds: f64, limit: f64) -> Self {
-        let mut state = self.derivatives(now);
+    #[inline(always)]
+    pub fn redirected_within(
+        &self,
+        now: f64,
+        goal: T,
+        seconds: f64,
+        limit: f64,
+        cases: &mut impl Cases,
+    ) -> Self {
+        let state = self.derivatives(now);
         // Speed is sampled, so keep a little under the limit.
         let allowed = 0.985 * 0.985 * (limit * limit).max(state[1].squared());
-        let mut movement = *self;
+        let movement = Self::from_state(now, state, goal, seconds);
+        if cases.is_rare(!movement.is_surely_within(allowed)) {
+            Self::slowed(now, state, goal, seconds, [limit, allowed])
+        } else {
+            movement
+        }
+    }
+
+    /// Whether the square of its speed is plainly never above `allowed`.
+    #[inline(always)]
+    fn is_surely_within(&self, allowed: f64) -> bool {
+        let [first, second, third] = self.bounding_speeds();
+        (first.squared() <= allowed) & (second.squared() <= allowed) & (third.squared() <= allowed)
+    }
+
+    #[inline(never)]
+    fn slowed(
+        now: f64,
+        mut state: [T; 3],
+        goal: T,
+        mut seconds: f64,
+        [limit, allowed]: [f64; 2],
+    ) -> Self {
+        let mut movement = Self::default();
         for attempt in 0..24 {
             movement = Self::from_state(now, state, goal, seconds);
-            let is_allowed = |speed: T| speed.squared() <= allowed;
             let speed = |part: u8| movement.derivatives(now + seconds * f64::from(part) / 16.0)[1];
-            if movement.bounding_speeds().into_iter().all(is_allowed)
-                || (1..16).map(speed).all(is_allowed)
+            if movement.is_surely_within(allowed)
+                || (1..16).all(|part| speed(part).squared() <= allowed)
             {
                 break;
             }
@@ -111,7 +149,7 @@ impl<T: Value> Movement<T> {
         movement
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn from_state(
         start: f64,
         [position, speed, acceleration]: [T; 3],
@@ -124,6 +162,8 @@ impl<T: Value> Movement<T> {
         Self { ends: start + seconds, pace: seconds.recip(), goal, shape: [a, b, c] }
     }
 }
+
+lane!(struct<T> for Movement<T> { ends: f64, pace: f64, goal: T, shape: [T; 3] });
 
 eyeline_math::saved! {
     struct SavedMovement("Movement") for Movement<f64> {

@@ -5,28 +5,32 @@ mod blink;
 mod eyes;
 mod following;
 mod head;
+mod intention;
 mod landing;
 mod life;
 mod pursuit;
 mod saccade;
 mod swing;
 
-use eyeline_math::glam::{DVec2, DVec3};
+use eyeline_math::glam::DVec2;
+use eyeline_math::lanes::All;
 use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{Random, Vec2, Vec3};
 
 use self::blink::{Blinks, SavedBlinks};
+pub(crate) use self::eyes::Point;
 use self::eyes::{Anchor, Eyes, SavedEyes};
+pub(crate) use self::following::{Following, Tick};
 use self::head::{Head, SavedHead};
+pub(crate) use self::intention::Intention;
 use self::life::{Doing, Life, SavedLife};
 use self::pursuit::{Pursuit, SavedPursuit};
-use crate::attention::{Aim, Cause, Focus, SavedFocus};
-use crate::body::{Body, yaw_pitch};
+use crate::attention::{Cause, Focus, SavedFocus};
+use crate::body::Body;
 use crate::deadline::{Deadline, SavedDeadline};
 use crate::frame::Frame;
 use crate::movement::{Movement, SavedMovement};
-use crate::pose::{Edge, HeadOnTorso, Look};
-use crate::range::Inward;
+use crate::pose::{Edge, Look};
 use crate::{Conversation, Effort};
 
 /// Seconds between two checks of where the target has got to.
@@ -102,30 +106,21 @@ impl Natural {
     /// Takes over from `Smooth`.
     pub fn resume(&mut self, frame: &Frame<'_>, body: &Body, now: f64, look: &Look) {
         let turn = look.facing.turn(frame.settings, body, look.engagement, Edge::Soft);
-        self.head.rest_at(frame.off_torso(body, turn.truncate(), look.engagement));
+        self.head.rest_at(frame.off_torso(body, turn.truncate(), look.engagement, &mut All));
         self.life = (turn.z.abs() > 1e-4).then(|| Life::new(frame.seed, now, turn.z));
         self.eyes.anchor = Anchor::Body(Eyes::bearing_of(frame, look));
         (self.engagement, self.nearness) =
             (Movement::resting(look.engagement), Movement::resting(look.nearness));
     }
 
-    #[inline]
     pub fn look(&self, frame: &Frame<'_>, body: &Body, time: f64) -> Look {
-        let settings = frame.settings;
-        let engagement = self.engagement.at(time).clamp(0.0, 1.0);
-        let own = self.life.as_ref().map_or(DVec3::ZERO, |life| life.at(time));
-        let turn = frame.onto_torso(body, self.head.at(time), engagement).extend(0.0) + own;
-        let facing = HeadOnTorso::new(settings, body, turn, engagement, Edge::Soft);
-        // Going through the direction would leave a rounding error on an untouched animation.
-        let eye = if self.eyes.are_at_rest(time) && facing.angles == body.clip {
-            yaw_pitch(settings.eyes.offset) * engagement
-        } else {
-            facing.eye_along(settings, self.eyes.direction(body, time), engagement)
-        };
-        let eye = settings.eye_range.ease_inside(eye, Inward::ToMiddle);
-        let nearness =
-            self.nearness.at(time).clamp(0.0, f64::from(settings.eyes.near_limit).recip());
-        Look { facing, eye, engagement, nearness, blink: self.blinks.closure(time) }
+        self.intention(time).look(frame, body, &mut All)
+    }
+
+    /// The point of the world that the gaze rests on, if it does on one.
+    #[inline]
+    pub fn point(&self) -> Option<Point> {
+        self.eyes.anchor.in_world()
     }
 
     /// The attention has a new focus.
@@ -154,7 +149,7 @@ impl Natural {
     #[inline]
     pub fn begin(&mut self, frame: &Frame<'_>) {
         if frame.end > frame.start {
-            self.eyes.let_go_if_outrun(frame, frame.start, TICK);
+            self.eyes.let_go_if_outrun(frame, frame.start);
         } else {
             self.displace(frame);
         }
@@ -187,34 +182,35 @@ impl Natural {
 
     /// Does the one thing that is due.
     pub fn act(&mut self, frame: &Frame<'_>, now: f64, conversation: Option<Conversation>) {
-        let (body, blink_rate) = (frame.body(now), blink::per_minute(frame, conversation));
+        let blink_rate = blink::per_minute(frame, conversation);
         if let Some((_, focus)) = self.plan_at.take_if(|plan| plan.0 <= now) {
-            self.plan(frame, &body, now, focus);
+            self.plan(frame, &frame.body(now), now, focus);
         } else if self.turn_at.take(now) {
-            self.start_turn(frame, &body, now);
+            self.start_turn(frame, &frame.body(now), now);
             let doing = self.doing(conversation);
             if let Some(life) = &mut self.life {
                 life.correct(frame, now, &self.head, doing);
             }
         } else if let Some((_, purpose)) = self.saccade_at.take_if(|saccade| saccade.0 <= now) {
-            let size = self.start_saccade(frame, &body, now, purpose);
+            let size = self.start_saccade(frame, &frame.body(now), now, purpose);
             self.blinks.with_shift(frame, now, size, blink_rate);
         } else if self.blinks.next.has_come(now) {
             self.blinks.blink(frame, now, blink_rate);
         } else {
-            self.tick_at += TICK;
-            if self.blinks.next.is_planned() != (blink_rate > 0.0) {
-                self.blinks.schedule(frame, now, blink_rate);
-            }
-            self.tick(frame, &body, now);
-            self.live(frame, now, conversation);
+            self.tick(frame, now);
+            self.end_tick(frame, now, conversation);
         }
-        self.eyes.let_go_if_outrun(frame, now, TICK);
+        self.eyes.let_go_if_outrun(frame, now);
     }
 
-    /// Keeps the head's own motion going, or lets it end.
+    /// Plans the next tick, and keeps blinks and the head's own motion going, or lets them end.
     #[inline]
-    fn live(&mut self, frame: &Frame<'_>, now: f64, conversation: Option<Conversation>) {
+    fn end_tick(&mut self, frame: &Frame<'_>, now: f64, conversation: Option<Conversation>) {
+        self.tick_at += TICK;
+        let blink_rate = blink::per_minute(frame, conversation);
+        if self.blinks.next.is_planned() != (blink_rate > 0.0) {
+            self.blinks.schedule(frame, now, blink_rate);
+        }
         if frame.resolved.life > 0.0 {
             self.life.get_or_insert_with(|| Life::new(frame.seed, now, 0.0));
             if self.focus == Focus::Rest {
@@ -255,7 +251,7 @@ impl Natural {
                 } else {
                     (aim.bearing, seconds, 0.07 + 0.15 * seconds.min(1.0))
                 };
-                self.head.turn_to(frame, now, goal, first_seconds);
+                self.head.turn_to(frame, now, goal, first_seconds, &mut All);
                 self.turn_at = leaps.then_some(now + 0.7 * first_seconds).into();
                 let time = earliest.max(now + lead * self.random.factor(0.2));
                 self.saccade_at =
@@ -274,8 +270,10 @@ impl Natural {
                 return self.engage(now, 0.5);
             }
             Focus::On { id, effort, .. } => {
-                let (from, to) =
-                    (gaze + frame.kept_sway(body), frame.head_bearing(body, id, aim.bearing));
+                let (from, to) = (
+                    gaze + frame.kept_sway(body),
+                    frame.head_bearing(body, id, aim.bearing, &mut All),
+                );
                 self.head.share_shift(frame, now, from, to, effort);
             }
             Focus::Hold { .. } => {
@@ -303,11 +301,11 @@ impl Natural {
         let (goal, seconds) = match self.focus {
             Focus::Rest => (DVec2::ZERO, None),
             Focus::On { id, effort, .. } => {
-                let bearing = frame.head_bearing(body, id, aim.bearing);
-                (self.head.goal_for(frame, body, bearing, effort), None)
+                let bearing = frame.head_bearing(body, id, aim.bearing, &mut All);
+                (self.head.goal_for(frame, body, bearing, effort, &mut All), None)
             }
             Focus::Hold { .. } => {
-                (self.head.goal_for(frame, body, aim.bearing, Effort::Usual), None)
+                (self.head.goal_for(frame, body, aim.bearing, Effort::Usual, &mut All), None)
             }
             Focus::Around { seconds, .. } => (aim.bearing, Some(0.7 * seconds)),
             Focus::Scan { seconds, .. } if aim.bearing == self.head.goal() => {
@@ -316,68 +314,14 @@ impl Natural {
             Focus::Scan { seconds, .. } => (aim.bearing, Some(f64::from(seconds).max(0.01))),
         };
         let seconds = seconds.unwrap_or_else(|| self.head.seconds_to(frame, now, goal));
-        self.head.turn_to(frame, now, goal, seconds);
+        self.head.turn_to(frame, now, goal, seconds, &mut All);
         self.engage(now, seconds);
-    }
-
-    /// Brings the next saccade forward if the gaze is, or will land, off target.
-    fn correct(&mut self, frame: &Frame<'_>, body: &Body, now: f64, aim: Aim) {
-        let error = self.eyes.anchor.bearing(body, now).distance(aim.bearing);
-        if error > TOLERANCE
-            && self.saccade_at.is_none_or(|(_, purpose)| purpose == Purpose::Fixation)
-        {
-            let time = now.max(self.eyes.lands_at())
-                + 0.125 * self.random.factor(0.2 * frame.habits.variation);
-            self.saccade_at = Some((time, Purpose::Correction));
-        }
     }
 
     /// The most degrees a second that the head is about to need.
     pub fn head_speed(&self, frame: &Frame<'_>, now: f64) -> f64 {
         let speeds = (0..8).map(|step| self.head.speed(now + 0.05 * f64::from(step)));
         speeds.fold(0.0, f64::max) + life::speed_share(frame)
-    }
-
-    fn converge(&mut self, now: f64, aim: Aim) {
-        if (aim.nearness - self.nearness.goal).abs() > 1e-4 {
-            // One dioptre is 3.6 degrees of vergence, and vergence stays under 70 degrees a second.
-            let seconds = 0.3 + 0.08 * (aim.nearness - self.nearness.at(now)).abs();
-            self.nearness = self.nearness.redirected(now, aim.nearness, seconds.min(1.2));
-        }
-    }
-
-    fn tick(&mut self, frame: &Frame<'_>, body: &Body, now: f64) {
-        let displaced = std::mem::take(&mut self.displaced);
-        let Some(aim) = self.focus.aim(frame, body, now) else { return };
-        let is_shifting = self.plan_at.is_some()
-            || self.saccade_at.is_some_and(|(_, purpose)| purpose == Purpose::Shift);
-        if !is_shifting {
-            self.converge(now, aim);
-        }
-        let Some(id) = self.focus.target() else { return };
-        let position = frame.position(id, now).unwrap_or_default();
-        // If the target jumps within this frame, take the whole jump at once. A tick in the middle
-        // would see two smaller steps, and pursue each as if it were motion.
-        self.displaced =
-            frame.velocities(id).is_some_and(|it| pursuit::leaps(it, position - body.eyes));
-        let jumped = if self.displaced {
-            let end = frame.position(id, frame.end).unwrap_or_default();
-            self.pursuit.observe(end, &frame.body(frame.end), frame.end)
-        } else {
-            self.pursuit.observe(position, body, now)
-        } || displaced;
-        if is_shifting {
-            return;
-        }
-        if jumped && self.eyes.anchor.bearing(body, now).distance(aim.bearing) > 2.0 * TOLERANCE {
-            self.saccade_at = None;
-            return self.refocus(frame, now, self.focus, Cause::Surprise);
-        }
-        self.pursue(frame, body, now, aim);
-        self.correct(frame, body, now, aim);
-        if !self.turn_at.is_planned() {
-            self.follow(frame, body, now, aim, position - body.eyes);
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Nods and shakes of the head, and the beats with which a speaker's head marks stress.
 
 use eyeline_math::Random;
+use eyeline_math::lanes::All;
 
 use crate::Conversation;
 use crate::deadline::{Deadline, SavedDeadline};
@@ -108,7 +109,7 @@ impl Nods {
         }
         let is_last = goal == 0.0 && self.dips == 0;
         let seconds = f64::from(self.stroke.max(0.01)) * if is_last { 2.2 } else { 1.35 };
-        self.angle = self.angle.redirected_within(now, goal, seconds, limit);
+        self.angle = self.angle.redirected_within(now, goal, seconds, limit, &mut All);
         // The next stroke takes over before this one ends, so a nod swings and never stops.
         self.next = (!is_last).then(|| now + (0.62 * (self.angle.ends() - now)).max(0.01)).into();
     }

@@ -1,9 +1,10 @@
 //! Laying a look over the animated pose.
 
-use eyeline_math::glam::{DVec2, DVec3, Vec4};
-use eyeline_math::{Angle, Orientation, Quat, Vec3, quat, trig};
+use eyeline_math::glam::{DVec2, DVec3};
+use eyeline_math::lanes::{All, Cases};
+use eyeline_math::{Angle, Orientation, Quat, Vec3, lane, quat, trig};
 
-use crate::body::{Body, level, yaw_pitch};
+use crate::body::{Body, angles_of, bearing_of, level, yaw_pitch};
 use crate::conduct::SavedBodyTurn;
 use crate::range::Inward;
 use crate::resolved::ResolvedSettings;
@@ -46,7 +47,7 @@ pub struct GazePose {
     /// The eyes are at the edge of theirs.
     pub eyes_at_limit: bool,
     /// Half the eye separation over the distance at which the eyes meet.
-    convergence: f32,
+    pub(crate) convergence: f32,
     /// From the animation's head to this one.
     pub(crate) turn: Quat,
     /// How far the look has taken over from the animation, and how far it cancels it, from 0 to 1.
@@ -94,6 +95,7 @@ impl HeadOnTorso {
         turn: DVec3,
         engagement: f64,
         edge: Edge,
+        cases: &mut impl Cases,
     ) -> Self {
         let (kept, offset) = (1.0 - settings.steady * engagement, settings.head.offset);
         let wanted = turn.truncate()
@@ -104,7 +106,7 @@ impl HeadOnTorso {
         range.right += Angle::degrees(body.twist);
         let limited = match edge {
             Edge::Hard => range.clamp(wanted, 1.0),
-            Edge::Soft => range.ease_inside(wanted, Inward::Shortest),
+            Edge::Soft => range.ease_inside(wanted, Inward::Shortest, cases),
         };
         // The limits bind the look, so an animation that goes beyond them plays in full at rest.
         let angles = if limited == wanted || body.clip == Orientation::ZERO {
@@ -132,7 +134,7 @@ impl HeadOnTorso {
         // That is exact unless the limits bind only in part, over a clip. There the head answers
         // weakly across the edge and fully along it, which calls for Newton's method.
         let miss = |turn: DVec2| {
-            let head = Self::new(settings, body, turn.extend(first.z), engagement, edge);
+            let head = Self::new(settings, body, turn.extend(first.z), engagement, edge, &mut All);
             yaw_pitch(self.angles) - yaw_pitch(head.angles)
         };
         let (mut turn, mut stride) = (first.truncate(), 1.0);
@@ -153,17 +155,23 @@ impl HeadOnTorso {
 
     /// The eye angles, before any limit, that look along a bearing on the torso.
     #[inline(always)]
-    pub fn eye_toward(&self, settings: &GazeSettings, bearing: DVec2, engagement: f64) -> DVec2 {
+    pub fn eye_toward(
+        &self,
+        settings: &GazeSettings,
+        bearing: DVec2,
+        engagement: f64,
+        cases: &mut impl Cases,
+    ) -> DVec2 {
         // Unwrapped through the front, so the eyes lead the way that the head has to go.
         let rough = level(bearing - yaw_pitch(self.angles));
-        yaw_pitch(rough.facing(quat::unrotate(self.rotation, level(bearing).forward())))
+        yaw_pitch(rough.facing_in(quat::unrotate(self.rotation, level(bearing).forward()), cases))
             + yaw_pitch(settings.eyes.offset) * engagement
     }
 
     /// The same for a direction on the torso. These angles never jump, however the direction moves.
     #[inline(always)]
     pub fn eye_along(&self, settings: &GazeSettings, direction: Vec3, engagement: f64) -> DVec2 {
-        let angles = yaw_pitch(Orientation::ZERO.facing(quat::unrotate(self.rotation, direction)));
+        let angles = bearing_of(quat::unrotate(self.rotation, direction));
         without_flips(angles, &settings.eye_range) + yaw_pitch(settings.eyes.offset) * engagement
     }
 
@@ -186,19 +194,14 @@ fn without_flips(angles: DVec2, range: &Range) -> DVec2 {
     }
     let (edge, ends) = (range.saturation(angles), DVec2::new(180.0, 90.0));
     let room = ends - HOPELESS.max(edge);
-    let fade = |axis: usize| {
-        if room[axis] > 0.0 {
-            ((ends[axis] - angles[axis].abs()) / room[axis]).min(1.0)
-        } else {
-            1.0
-        }
-    };
-    DVec2::new(angles.x.clamp(-edge.x, edge.x) * fade(0) * fade(1), angles.y)
+    let fade = ((ends - angles.abs()) / room).min(DVec2::ONE);
+    let fade = DVec2::select(room.cmpgt(DVec2::ZERO), fade, DVec2::ONE);
+    DVec2::new(angles.clamp(-edge, edge).x * fade.x * fade.y, angles.y)
 }
 
 /// The factor on the spine's share when the shoulders join a turn to the side. They stay put for
 /// the first few degrees, and so start after the head. Then they take half of what is added.
-#[inline]
+#[inline(always)]
 fn with_shoulders(turn: DVec2, usual: f64) -> f64 {
     let squared = turn.length_squared();
     let joined = 2.0 * (1.0 - 15.0 / (squared + 15.0 * 15.0).sqrt());
@@ -206,30 +209,33 @@ fn with_shoulders(turn: DVec2, usual: f64) -> f64 {
 }
 
 impl GazePose {
-    #[inline]
+    /// The eye separation is given apart, so that characters of different sizes can share lanes.
+    #[inline(always)]
     pub(crate) fn new(
         ResolvedSettings { settings, rig, .. }: &ResolvedSettings,
+        eye_separation: f32,
         body: &Body,
         look: &Look,
+        cases: &mut impl Cases,
     ) -> Self {
         let weight = settings.weight;
-        let HeadOnTorso { angles: on_torso, rotation } = if weight == 1.0 {
-            look.facing
+        let (on_torso, rotation) = if weight == 1.0 {
+            (look.facing.angles, look.facing.rotation.to_array())
         } else {
             let angles = body.clip.lerp(look.facing.angles, weight);
-            HeadOnTorso { angles, rotation: angles.rotation() }
+            (angles, angles.rotation().to_array())
         };
         let is_turned = on_torso != body.clip;
-        let head =
-            if is_turned { quat::mul(body.posture.torso, rotation) } else { body.posture.head };
+        let turned = quat::mul(body.posture.torso, Quat::from_array(rotation));
+        let head = quat::choose(is_turned, turned, body.posture.head);
         let eye = Orientation {
             roll: settings.eyes.offset.roll * look.engagement * weight,
             ..level(look.eye * weight)
         };
         let turn = yaw_pitch(on_torso) - yaw_pitch(body.clip);
         let usual = (turn.length() * (1.0 / 70.0)).min(1.0);
-        let joined = (settings.style == Style::Lifelike || settings.body.is_some())
-            .then(|| with_shoulders(turn, usual));
+        let has_shoulders = settings.style == Style::Lifelike || settings.body.is_some();
+        let joined = if has_shoulders { Some(with_shoulders(turn, usual)) } else { None };
         let spine = turn * (rig.spine_share * joined.unwrap_or(usual)).min(1.0);
         Self {
             position: body.eyes,
@@ -237,10 +243,10 @@ impl GazePose {
             root: body.root.rotation,
             head,
             // Taken as they are where possible: through a quaternion they could round past a limit.
-            head_angles: if body.posture.torso == Quat::IDENTITY {
+            head_angles: if quat::are_same(body.posture.torso, Quat::IDENTITY) {
                 on_torso
             } else {
-                Orientation::from_rotation(head)
+                angles_of(head, cases)
             },
             eye,
             spine: level(spine),
@@ -250,12 +256,12 @@ impl GazePose {
                 && look.engagement > 0.5
                 && settings.head_range.is_reached(yaw_pitch(look.facing.angles)),
             eyes_at_limit: weight > 0.0 && settings.eye_range.is_reached(look.eye),
-            convergence: (look.nearness * weight) as f32 * rig.eye_separation / 2.0,
-            turn: if is_turned {
-                quat::mul(head, body.posture.head.conjugate())
-            } else {
-                Quat::IDENTITY
-            },
+            convergence: (look.nearness * weight) as f32 * eye_separation / 2.0,
+            turn: quat::choose(
+                is_turned,
+                quat::mul(head, quat::inverse(body.posture.head)),
+                Quat::IDENTITY,
+            ),
             influence: (look.engagement * weight) as f32,
             steadiness: (look.engagement * weight * settings.steady) as f32,
             // An armature weighs its joints against each other, and a spine starts from a quarter.
@@ -269,52 +275,24 @@ impl GazePose {
     #[must_use]
     #[inline]
     pub fn eye_rotations(&self) -> [Quat; 2] {
-        self.eye_directions().map(|Vec3 { x, y, z }| {
-            let arc =
-                quat::normalize(Quat::from_xyzw(y, -x, 0.0, (x * x + y * y + z * z).sqrt() - z));
-            if self.eye.roll == Angle::ZERO {
-                arc
-            } else {
-                quat::mul(arc, quat::about(Vec3::Z, self.eye.roll))
-            }
-        })
-    }
-
-    /// The left and the right eye's line of sight in the head, not of unit length.
-    #[inline]
-    fn eye_directions(&self) -> [Vec3; 2] {
-        let (middle, inward) = (self.eye.forward(), Vec3::X * self.convergence);
-        [middle + inward, middle - inward]
+        let arcs = eye_arcs(self.eye, self.convergence);
+        if self.eye.roll == Angle::ZERO {
+            return arcs;
+        }
+        arcs.map(|arc| quat::mul(arc, quat::about(Vec3::Z, self.eye.roll)))
     }
 
     /// The angle between the two eyes' lines of sight.
     #[must_use]
     pub fn vergence(&self) -> Angle {
-        let [left, right] = self.eye_directions();
-        let angle =
-            trig::atan2(Vec4::splat(left.cross(right).length()), Vec4::splat(left.dot(right)));
-        Angle::degrees(angle.x.into())
+        let [left, right] = eye_directions(self.eye, self.convergence);
+        Angle::degrees(trig::atan2(left.cross(right).length(), left.dot(right)).into())
     }
 
-    /// The turn that this look would give a head that is now animated to be `head`.
+    /// Whether it has any say in where the eyes point.
     #[inline]
-    pub(crate) fn expected_turn(&self, head: Quat) -> Quat {
-        if self.steadiness == 0.0 {
-            return self.turn;
-        }
-        quat::mul(
-            quat::slerp(quat::mul(self.turn, head), self.head, self.steadiness),
-            head.conjugate(),
-        )
-    }
-
-    /// An eye's `rotation`, with the clip's `own` giving way as the look takes over.
-    #[inline]
-    pub(crate) fn over_clips_eye(&self, rotation: Quat, own: impl FnOnce() -> Quat) -> Quat {
-        if self.influence >= 1.0 {
-            return rotation;
-        }
-        quat::mul(rotation, quat::slerp(own(), Quat::IDENTITY, self.influence))
+    pub(crate) fn turns_eyes(&self) -> bool {
+        self.influence > 0.0 || self.eye != Orientation::ZERO
     }
 
     /// How far the upper lids are lowered: 0 when looking ahead, 1 when shut, and negative when
@@ -332,6 +310,46 @@ impl GazePose {
         self.target.map(|target| Angle::between(self.direction, target - self.position))
     }
 }
+
+/// The left and the right eye's line of sight in the head, not of unit length.
+#[inline(always)]
+fn eye_directions(eye: Orientation, convergence: f32) -> [Vec3; 2] {
+    let (middle, inward) = (eye.forward(), Vec3::X * convergence);
+    [middle + inward, middle - inward]
+}
+
+/// The shortest arcs from rest to those.
+#[inline(always)]
+pub(crate) fn eye_arcs(eye: Orientation, convergence: f32) -> [Quat; 2] {
+    #[inline(always)]
+    fn arc(Vec3 { x, y, z }: Vec3) -> Quat {
+        quat::normalize(Quat::from_xyzw(y, -x, 0.0, (x * x + y * y + z * z).sqrt() - z))
+    }
+    let [left, right] = eye_directions(eye, convergence);
+    [arc(left), arc(right)]
+}
+
+/// The turn that a look, given by those three fields of its pose, would give a head that is now `animated` so.
+#[inline(always)]
+pub(crate) fn expected_turn((turn, head, steadiness): (Quat, Quat, f32), animated: Quat) -> Quat {
+    let steadied = quat::slerp(quat::mul(turn, animated), head, steadiness);
+    quat::choose(steadiness == 0.0, turn, quat::mul(steadied, quat::inverse(animated)))
+}
+
+/// An eye's `rotation`, with the clip's `own` giving way as the look's `influence` grows.
+#[inline(always)]
+pub(crate) fn over_clips_eye(rotation: Quat, own: Quat, influence: f32) -> Quat {
+    let mixed = quat::mul(rotation, quat::slerp(own, Quat::IDENTITY, influence));
+    quat::choose(influence >= 1.0, rotation, mixed)
+}
+
+lane!(struct for HeadOnTorso { angles: Orientation, rotation: Quat });
+lane!(struct for GazePose {
+    position: Vec3, direction: Vec3, root: Quat, head: Quat, head_angles: Orientation,
+    eye: Orientation, spine: Orientation, neck: Orientation, blink: f32, eye_contact: bool, head_at_limit: bool,
+    eyes_at_limit: bool, convergence: f32, turn: Quat, influence: f32, steadiness: f32,
+    spine_pull: Option<f32>,
+} ..Self::default());
 
 eyeline_math::saved! {
     stored struct SavedGazePose("GazePose") for GazePose {

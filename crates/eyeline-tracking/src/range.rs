@@ -1,5 +1,8 @@
+use std::hint::select_unpredictable;
+
 use eyeline_math::described::{Described, Kind, Writer};
 use eyeline_math::glam::DVec2;
+use eyeline_math::lanes::Cases;
 use eyeline_math::settings::{Checked, field, within};
 use eyeline_math::{Angle, Validate, described_field};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -64,32 +67,34 @@ impl Range {
     }
 
     /// Whether there is a way in which it does not reach at all.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_a_locked_side(&self) -> bool {
-        [self.left, self.right, self.up, self.down].contains(&Angle::ZERO)
+        let Self { left, right, up, down } = *self;
+        left == Angle::ZERO || right == Angle::ZERO || up == Angle::ZERO || down == Angle::ZERO
     }
 
     /// `angles`, without any part that lies on a side where it does not reach.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn on_free_sides(&self, angles: DVec2) -> DVec2 {
         DVec2::select(self.extent(angles).cmpgt(DVec2::ZERO), angles, DVec2::ZERO)
     }
 
     /// The two limits on the side of `angles`.
-    #[inline]
+    #[inline(always)]
     fn extent(&self, angles: DVec2) -> DVec2 {
         DVec2::new(
-            if angles.x >= 0.0 { self.left } else { self.right }.to_degrees(),
-            if angles.y >= 0.0 { self.up } else { self.down }.to_degrees(),
+            select_unpredictable(angles.x >= 0.0, self.left, self.right).to_degrees(),
+            select_unpredictable(angles.y >= 0.0, self.up, self.down).to_degrees(),
         )
     }
 
+    #[inline(always)]
     pub(crate) fn norm(&self, angles: DVec2) -> f64 {
         (angles / self.extent(angles).max(DVec2::splat(1e-9))).length()
     }
 
     /// Whether `angles` are strictly inside the ellipse scaled by `share`, with no root or division.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn holds(&self, angles: DVec2, share: f64) -> bool {
         let extent = self.extent(angles);
         let area = extent.x * extent.y * share;
@@ -97,25 +102,24 @@ impl Range {
     }
 
     /// Whether `angles` are at the edge of the ellipse.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_reached(&self, angles: DVec2) -> bool {
         !self.holds(angles, 0.97) && self.norm(angles) > 0.97
     }
 
     /// Whether `angles` are in the rectangle of the limits, widened by `margin` degrees.
+    #[inline(always)]
     pub(crate) fn spans(&self, angles: DVec2, margin: f64) -> bool {
         angles.abs().cmple(self.extent(angles) + margin + 1e-4).all()
     }
 
     /// Inside the ellipse, scaled by `share`. Each axis is limited first, so a locked one doesn't
     /// drag the other to zero.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn clamp(&self, angles: DVec2, share: f64) -> DVec2 {
-        if self.holds(angles, share) { angles } else { self.clamp_outlier(angles, share) }
-    }
-
-    #[inline(never)]
-    fn clamp_outlier(&self, angles: DVec2, share: f64) -> DVec2 {
+        if self.holds(angles, share) {
+            return angles;
+        }
         let extent = self.extent(angles) * share;
         let boxed = angles.clamp(-extent, extent);
         let norm = self.norm(boxed);
@@ -123,13 +127,11 @@ impl Range {
     }
 
     /// The same, but it slows toward the edge instead of striking it.
-    #[inline]
-    pub(crate) fn ease_inside(&self, angles: DVec2, way: Inward) -> DVec2 {
-        if self.holds(angles, 1.0 - KNEE) { angles } else { self.ease_outlier(angles, way) }
-    }
-
-    #[inline(never)]
-    fn ease_outlier(&self, angles: DVec2, way: Inward) -> DVec2 {
+    #[inline(always)]
+    pub(crate) fn ease_inside(&self, angles: DVec2, way: Inward, cases: &mut impl Cases) -> DVec2 {
+        if self.holds(angles, 1.0 - KNEE) {
+            return angles;
+        }
         let extent = self.saturation(angles);
         let boxed = angles.clamp(-extent, extent);
         let norm = self.norm(boxed);
@@ -137,7 +139,7 @@ impl Range {
         let share = 1.0 - KNEE + past - past * past / (4.0 * KNEE);
         match way {
             Inward::ToMiddle if past > 0.0 => boxed * (share / norm),
-            Inward::Shortest if past > 0.0 => self.nearest_at(boxed, share),
+            Inward::Shortest if cases.is_rare(past > 0.0) => self.nearest_at(boxed, share),
             _ => boxed,
         }
     }
@@ -166,6 +168,7 @@ impl Range {
     }
 
     /// The yaw and pitch, on the side of `angles`, from which easing gives no more.
+    #[inline(always)]
     pub(crate) fn saturation(&self, angles: DVec2) -> DVec2 {
         self.extent(angles) * (1.0 + KNEE)
     }
@@ -254,19 +257,19 @@ impl Validate for Range {
 
 #[test]
 fn easing_the_shortest_way_hardly_stretches_a_step_and_can_be_undone() {
-    let mut random = eyeline_math::Random::new(1, "edge");
+    let (mut random, all) = (eyeline_math::Random::new(1, "edge"), &mut eyeline_math::lanes::All);
     for _ in 0..20_000 {
         let [left, right, up, down] = [(); 4].map(|()| random.between(5.0, 90.0));
         let range = Range::degrees(left, right, up, down);
         let way = DVec2::new(random.bell(), random.bell());
         let angles = way * range.extent(way) / way.length() * random.between(0.85, 1.1);
         let (eased, step) = (
-            range.ease_inside(angles, Inward::Shortest),
+            range.ease_inside(angles, Inward::Shortest, all),
             DVec2::new(random.bell(), random.bell()) * 1e-4,
         );
         assert!(range.norm(eased) < 1.0 + 1e-9, "{range:?} {angles}");
         let stretch =
-            eased.distance(range.ease_inside(angles + step, Inward::Shortest)) / step.length();
+            eased.distance(range.ease_inside(angles + step, Inward::Shortest, all)) / step.length();
         assert!(stretch < 1.01, "{range:?} {angles} {stretch}");
         assert!(
             range.before_easing(eased, Inward::Shortest).distance(angles) < 0.01,

@@ -52,8 +52,17 @@ impl ResolvedSettings {
         Ok(())
     }
 
-    /// Whether a direction on the torso is plainly within the vision, which needs no angles.
+    /// Whether they are the same in all but the eye separation, which each lane has for itself.
     #[inline]
+    pub fn shares_lanes_with(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || self.settings == other.settings
+                && self.rig.with_eye_separation(other.rig.eye_separation) == other.rig
+                && std::ptr::eq(self.constants, other.constants)
+    }
+
+    /// Whether a direction on the torso is plainly within the vision, which needs no angles.
+    #[inline(always)]
     pub fn surely_sees(&self, Vec3 { x, y, z }: Vec3) -> bool {
         let (level, (yaw, pitch)) = (x * x + z * z, self.in_vision);
         -z > yaw * level.sqrt() && level > pitch * pitch * (level + y * y)

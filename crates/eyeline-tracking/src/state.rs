@@ -1,13 +1,23 @@
 //! The state of one character, and the loop that runs it through an update.
 
-use eyeline_math::glam::Vec4;
-use eyeline_math::settings::{Checked, field, within};
-use eyeline_math::{Pose, Quat, Vec3, quat, trig};
+mod eye_contact;
+mod kernels;
+mod sampling;
+#[cfg(test)]
+mod tests;
+mod together;
 
+use eyeline_math::lanes::All;
+use eyeline_math::settings::{Checked, field, within};
+use eyeline_math::{Pose, Quat};
+
+use self::eye_contact::meets;
+pub(crate) use self::sampling::Samples;
+pub(crate) use self::together::{Batch, Job, Workspace};
 use crate::attention::{Attention, Cause, SavedAttention};
-use crate::body::Body;
+use crate::body::Stance;
 use crate::conduct::{Conduct, SavedConduct, WAY, is_imagined};
-use crate::frame::{Frame, MovingTarget};
+use crate::frame::{Frame, MovingTarget, Passage};
 use crate::natural::{Natural, SavedNatural};
 use crate::resolved::ResolvedSettings;
 use crate::smooth::{SavedSmooth, Smooth};
@@ -17,7 +27,7 @@ use crate::{Detail, GazePose, GazeSettings, Posture, Style, Surroundings};
 #[derive(Clone, Debug)]
 pub(crate) struct GazeState {
     /// The last root and posture, unless `is_new`.
-    last_body: (Pose, Posture),
+    last_body: Stance,
     pub time: f64,
     seed: u64,
     pub attention: Attention,
@@ -37,31 +47,25 @@ enum StyleState {
 }
 
 /// What one update is given.
-pub(crate) struct Update<'a> {
+pub(crate) struct Update<'a, 'b> {
     /// A `dt` of 0 means that everything jumped to where it is.
     pub dt: f64,
     pub root: Pose,
-    pub animated: &'a Posture,
+    pub animated: &'b Posture,
     /// The targets of the surroundings, each with where it was at the start.
     pub targets: &'a [MovingTarget],
     pub people: &'a [MovingTarget],
-    pub surroundings: &'a Surroundings<'a>,
-}
-
-/// The instants within an update at which to report the pose, and who gets it.
-pub(crate) struct Samples<'a> {
-    pub instants: &'a mut dyn Iterator<Item = f64>,
-    pub report: &'a mut dyn FnMut(f64, &GazePose),
+    pub surroundings: &'b Surroundings<'a>,
 }
 
 /// A longer frame counts as this many seconds: by then everything has settled.
 const LONGEST_FRAME: f64 = 60.0;
 
-/// A face looks back while it points within this many degrees of the character.
-const FACING_BACK: f32 = 35.0;
-/// The gaze is on a face within this many metres of its eyes, or within `LEAST_FACE` degrees.
-const FACE_RADIUS: f32 = 0.12;
-const LEAST_FACE: f32 = 3.0;
+/// The seconds that are left out at the start of a frame of `dt`.
+#[inline]
+fn skipped(dt: f64) -> f64 {
+    if dt > LONGEST_FRAME { dt - LONGEST_FRAME } else { 0.0 }
+}
 
 impl GazeState {
     pub fn new(resolved: &ResolvedSettings, seed: u64) -> Self {
@@ -86,6 +90,7 @@ impl GazeState {
     }
 
     /// The degrees by which it will have turned the root `given` in `dt` seconds.
+    #[inline]
     pub fn turned_by(&self, settings: &GazeSettings, given: Quat, dt: f64) -> f64 {
         let (roots, times) = ((self.last_body.0, given), [self.time, self.time + dt]);
         self.conduct.as_ref().map_or(0.0, |conduct| conduct.turned_by(settings, roots, times))
@@ -107,13 +112,29 @@ impl GazeState {
 
     /// Counts in `dropped` the inputs that were not finite.
     #[inline]
-    pub fn update(
+    pub fn update<'a>(
         &mut self,
-        resolved: &ResolvedSettings,
-        update: &Update<'_>,
+        resolved: &'a ResolvedSettings,
+        update: &Update<'a, '_>,
         dropped: &mut u64,
         samples: Option<Samples<'_>>,
     ) -> GazePose {
+        let mut frame = self.frame(resolved, update, dropped);
+        self.begin(&mut frame, update.surroundings);
+        if let Some(samples) = samples {
+            self.sample(&frame, samples);
+        }
+        self.finish(&mut frame)
+    }
+
+    /// The first step of an update: it checks and keeps the root and the posture.
+    #[inline(always)]
+    pub fn frame<'a>(
+        &mut self,
+        resolved: &'a ResolvedSettings,
+        update: &Update<'a, '_>,
+        dropped: &mut u64,
+    ) -> Frame<'a> {
         let is_sound = (update.root.is_valid(), update.animated.is_valid());
         *dropped = dropped.saturating_add(u64::from(!is_sound.0) + u64::from(!is_sound.1));
         let last_body = (
@@ -125,49 +146,38 @@ impl GazeState {
             let (given, now) = (last_body.0.rotation, self.time);
             self.conduct_mut().hand_over(&resolved.settings, &mut before.0, given, now);
         }
-        let skipped = if update.dt > LONGEST_FRAME { update.dt - LONGEST_FRAME } else { 0.0 };
-        let mut frame = Frame {
-            start: self.time,
-            end: self.time + (update.dt - skipped),
-            before: if std::mem::take(&mut self.is_new) { last_body } else { before },
-            after: Body::new(last_body.0, last_body.1),
-            targets: update.targets,
-            people: update.people,
-            overlay: None,
-            scene: update.surroundings.scene,
-            settings: &resolved.settings,
-            habits: &resolved.habits,
-            resolved,
-            detail: self.detail,
-            seed: self.seed,
-        };
-        self.begin(&mut frame, update.surroundings);
+        let before = if std::mem::take(&mut self.is_new) { last_body } else { before };
+        let (start, end) = (self.time, self.time + (update.dt - skipped(update.dt)));
+        let mut frame = Frame::new(resolved, Passage { start, end, before, after: last_body });
+        (frame.targets, frame.people, frame.scene) =
+            (update.targets, update.people, update.surroundings.scene);
+        (frame.detail, frame.seed) = (self.detail, self.seed);
+        frame
+    }
 
-        if let Some(samples) = samples {
-            self.sample(&frame, skipped, samples);
-        }
+    /// The last step of an update, which moves head and eyes.
+    fn finish(&mut self, frame: &mut Frame<'_>) -> GazePose {
+        self.take_in_motion(frame);
         let end = frame.end;
-        self.run(&mut frame, end);
-        self.attention.remember(&frame);
-        let pose = self.pose(&frame);
+        self.run(frame, end);
+        self.attention.remember(frame);
+        let pose = self.pose(frame);
         self.eye_contact = pose.eye_contact;
         pose
     }
 
-    /// Runs a copy ahead, so that sampling changes nothing. The frame's first `skipped` seconds are left out.
-    #[inline(never)]
-    fn sample(&self, frame: &Frame<'_>, skipped: f64, samples: Samples<'_>) {
-        let mut ahead = None;
-        for instant in samples.instants {
-            let (copy, frame) = ahead.get_or_insert_with(|| (self.clone(), frame.clone()));
-            let until = (frame.start + instant - skipped).max(copy.time).min(frame.end);
-            copy.run(frame, until);
-            (samples.report)(instant, &copy.pose(frame));
+    #[inline]
+    fn take_in_motion(&mut self, frame: &Frame<'_>) {
+        match &mut self.style {
+            StyleState::Natural(natural) => natural.begin(frame),
+            StyleState::Smooth(smooth) if frame.end == frame.start => smooth.forget(),
+            StyleState::Smooth(_) => {}
         }
     }
 
+    /// Takes in what the game asks for.
     #[inline]
-    fn begin(&mut self, frame: &mut Frame<'_>, surroundings: &Surroundings<'_>) {
+    pub fn begin(&mut self, frame: &mut Frame<'_>, surroundings: &Surroundings<'_>) {
         let (focus, effort) = match &mut self.conduct {
             Some(conduct) => {
                 conduct.begin(frame, surroundings, self.attention.conversation().is_some());
@@ -179,11 +189,6 @@ impl GazeState {
         let is_natural = frame.settings.style != Style::Smooth && self.detail == Detail::Full;
         if is_natural != matches!(self.style, StyleState::Natural(_)) {
             self.change_style(frame);
-        }
-        match &mut self.style {
-            StyleState::Natural(natural) => natural.begin(frame),
-            StyleState::Smooth(smooth) if frame.end == frame.start => smooth.forget(),
-            StyleState::Smooth(_) => {}
         }
     }
 
@@ -309,32 +314,28 @@ impl GazeState {
             StyleState::Smooth(smooth) => smooth.look(frame, &body),
             StyleState::Natural(natural) => natural.look(frame, &body, self.time),
         };
-        let mut pose = GazePose::new(frame.resolved, &body, &look);
-        pose.attending = self.attention.attending();
+        let eye_separation = frame.resolved.rig.eye_separation;
+        let mut pose = GazePose::new(frame.resolved, eye_separation, &body, &look, &mut All);
         if let Some(conduct) = &self.conduct {
-            pose.attending = pose.attending.filter(|id| !is_imagined(*id));
             pose.body = conduct.body_turn(&body, self.time);
         }
-        if let Some(tracked) = pose.attending.and_then(|id| frame.find(id)) {
-            let eyes = frame.position_of(tracked, self.time);
-            pose.target = Some(eyes);
-            pose.eye_contact = tracked.target.face.is_some_and(|face| {
-                self.meets(pose.direction, eyes - pose.position, quat::rotate(face, Vec3::Z))
-            });
-        }
-        pose.eye_contact_changed = pose.eye_contact != self.eye_contact;
+        self.add_target(frame, &mut pose);
         pose
     }
 
-    /// Whether a gaze is on the face at the end of `sight`, whose back is along `behind`.
-    fn meets(&self, gaze: Vec3, sight: Vec3, behind: Vec3) -> bool {
-        let [size, miss, averted, _] = trig::atan2(
-            Vec4::new(FACE_RADIUS, gaze.cross(sight).length(), behind.cross(sight).length(), 0.0),
-            Vec4::new(sight.length(), gaze.dot(sight), behind.dot(sight), 1.0),
-        )
-        .to_array();
-        let slack = if self.eye_contact { 1.25 } else { 1.0 };
-        miss < size.max(LEAST_FACE) * slack && averted < FACING_BACK * slack
+    /// Fills in what it attends to, and whether their eyes meet.
+    #[inline]
+    fn add_target(&self, frame: &Frame<'_>, pose: &mut GazePose) {
+        pose.attending =
+            self.attention.attending().filter(|id| self.conduct.is_none() || !is_imagined(*id));
+        if let Some(tracked) = pose.attending.and_then(|id| frame.find(id)) {
+            let eyes = frame.position_of(tracked, self.time);
+            pose.target = Some(eyes);
+            let face = tracked.target.face;
+            pose.eye_contact =
+                face.is_some_and(|face| meets(pose, Pose::new(eyes, face), self.eye_contact));
+        }
+        pose.eye_contact_changed = pose.eye_contact != self.eye_contact;
     }
 }
 

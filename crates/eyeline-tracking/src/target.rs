@@ -1,7 +1,7 @@
 use eyeline_math::SettingsError;
 use eyeline_math::saved::{SavedAs, check, check_numbers};
 use eyeline_math::settings::{field, require};
-use eyeline_math::{OpenSpace, Pose, Quat, Scene, Vec3, quat};
+use eyeline_math::{OpenSpace, Pose, Quat, Scene, Vec3, lane, quat};
 use serde::{Deserialize, Serialize};
 
 /// Something to look at.
@@ -80,6 +80,12 @@ pub enum Effort {
     /// All of it: the character faces the target.
     FullTurn,
 }
+
+lane!(impl for Effort as u32, |it| it as u32, |number| match number {
+    0 => Self::Usual,
+    1 => Self::EyesOnly,
+    _ => Self::FullTurn,
+});
 
 /// What a character could look at, and what it is asked to.
 #[derive(Clone, Copy)]

@@ -17,6 +17,7 @@ mod reading;
 mod rehearsal;
 mod roster;
 mod saved;
+mod turning;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -28,7 +29,7 @@ use eyeline_math::timeline::Timeline;
 use eyeline_math::{
     Angle, Intent, OpenSpace, Pose, Scene, SettingsError, Validate, Vec3, settings,
 };
-use eyeline_tracking::{Posture, Rig, Target};
+use eyeline_tracking::{Posture, Rig};
 use serde::{Deserialize, Serialize};
 
 pub use self::command::Command;
@@ -163,7 +164,7 @@ pub struct Stage {
     pub(crate) observing: Observing,
     /// These are reused from step to step, so that a frame allocates nothing.
     spare_subjects: Vec<Subject>,
-    spare_targets: Vec<Target>,
+    spare_lookers: turning::Lookers,
     spare_cameras: Vec<directing::Arrival>,
 }
 
@@ -208,7 +209,7 @@ impl Stage {
             kinds: CameraKinds::default(),
             observing: Observing::default(),
             spare_subjects: Vec::new(),
-            spare_targets: Vec::new(),
+            spare_lookers: turning::Lookers::default(),
             spare_cameras: Vec::with_capacity(8),
         }
     }

@@ -42,6 +42,8 @@ fn a_crowd_on_a_skeleton_allocates_nothing() {
     let (armature, rest) = (Armature::detect(&skeleton).unwrap(), skeleton.rest_pose());
     let mut crowd = Crowd::new(GazeSettings::instructor(), armature.rig(), 0..4).unwrap();
     let mut people = vec![(rest.clone(), GazePose::default()); 4];
+    let (mut together, mut joints) = (crowd.clone(), vec![rest.clone(); 4]);
+    let mut poses = [GazePose::default(); 4];
 
     let before = ALLOCATIONS.get();
     for frame in 0..600 {
@@ -53,6 +55,9 @@ fn a_crowd_on_a_skeleton_allocates_nothing() {
             *last = member.update(1.0 / 60.0, Pose::IDENTITY, &posture, Some(target)).unwrap();
             _ = armature.apply(last, joints);
         });
+        joints.iter_mut().for_each(|it| it.copy_from_slice(&rest));
+        let (roots, targets) = ([Pose::IDENTITY; 4], [Some(target); 4]);
+        together.update_rigged(1.0 / 60.0, &roots, (&armature, &mut joints), &targets, &mut poses);
     }
     assert_eq!(ALLOCATIONS.get() - before, 0);
     assert_ne!(people[0].0, rest);

@@ -165,3 +165,70 @@ fn a_trainees_looks_are_told_with_their_length() {
     }
     assert_eq!(told, [(her, 0.0), (her, 2.0), (it, 0.0), (it, 3.0)]);
 }
+
+/// The reference is the documented order: separate gazes, updated one by one in the order of the names.
+#[test]
+fn many_characters_who_look_at_each_other_take_turns_by_name() {
+    use eyeline::math::{Random, hash_name, quat};
+
+    const COUNT: usize = 150;
+    let name = |index: usize| format!("c{index:03}");
+    let mut random = Random::new(1, "who");
+    // Pairs, a chain, and anyone at all.
+    let watched: [usize; COUNT] = std::array::from_fn(|index| match index {
+        0..60 => index ^ 1,
+        60..80 => index - 1,
+        _ => (index + 1 + random.bits() as usize % (COUNT - 1)) % COUNT,
+    });
+    let root = |index: usize, frame: usize| {
+        let place = [(index / 2) as f32 * 0.3 + frame as f32 * 0.01, 0.0, (index % 2) as f32 * 2.0];
+        let yaw = if index.is_multiple_of(2) { 180.0 } else { 0.0 } + frame as f64 * 0.8;
+        Pose::new(place, Orientation::degrees(yaw, 0.0, 0.0).rotation())
+    };
+    let mut settings = StageSettings::default();
+    for (index, other) in watched.into_iter().enumerate() {
+        let character = CharacterSettings::default().with_position(root(index, 0).position);
+        settings = settings.with_part(name(index), character.with_look_at(name(other)));
+    }
+    let mut stage = Stage::new(settings).unwrap();
+    let ids = Vec::from_iter((0..COUNT).map(|index| stage.id(&name(index)).unwrap()));
+    let seed = |index| Random::new(0, &name(index)).bits();
+    let mut gazes = Vec::from_iter(
+        (0..COUNT)
+            .map(|index| Gaze::new(GazeSettings::default(), Rig::default(), seed(index)).unwrap()),
+    );
+
+    let (posture, mut contacts) = (Posture::default(), 0);
+    for frame in 0..90 {
+        let (before, time) = (stage.time(), frame as f64 / 60.0);
+        let root =
+            |index| if frame == 0 { Pose::at(root(index, 0).position) } else { root(index, frame) };
+        if frame > 0 {
+            (0..COUNT).for_each(|index| stage.move_to(ids[index], root(index)).unwrap());
+            stage.advance_to(time, &OpenSpace);
+        }
+        let mut expected = Vec::new();
+        for (index, other) in watched.into_iter().enumerate() {
+            let (theirs, key) = (gazes[other].pose(), hash_name(&name(other)));
+            let face = Pose::new(
+                root(other).to_world(posture.eyes),
+                quat::mul(root(other).rotation, theirs.head),
+            );
+            let targets = [Target::face(key, face).with_interest(0.0)];
+            let surroundings = Surroundings::new(&targets).with_focus(key, Effort::Usual);
+            let pose = match frame {
+                0 => gazes[index].teleport(root(index), &posture, &surroundings),
+                _ => gazes[index].update_among(time - before, root(index), &posture, &surroundings),
+            };
+            assert_eq!(stage.gaze(ids[index]), Some(pose), "{index} in frame {frame}");
+            expected.extend(
+                pose.eye_contact_changed
+                    .then_some(Notice::EyeContact(ids[index], pose.eye_contact)),
+            );
+        }
+        let given = stage.notices().iter().filter(|it| matches!(it, Notice::EyeContact(..)));
+        assert_eq!(Vec::from_iter(given.copied()), expected);
+        contacts += expected.len();
+    }
+    assert!(contacts > 40, "{contacts}");
+}

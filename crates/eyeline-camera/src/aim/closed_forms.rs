@@ -60,8 +60,10 @@ impl Aim {
         let middle = self.sight + sight;
         let [x, y, z] = [0, 1, 2].map(|it| Vec4::new(middle[it], middle[it], sight[it], sight[it]));
         let level = (x * x + z * z).sqrt();
-        let angles =
-            trig::atan2(Vec4::new(-x.x, y.y, -x.z, y.w), Vec4::new(-z.x, level.y, -z.z, level.w));
+        let angles = trig::four_atan2(
+            Vec4::new(-x.x, y.y, -x.z, y.w),
+            Vec4::new(-z.x, level.y, -z.z, level.w),
+        );
         let yaw = self.centred.yaw.nearest_to(Angle::degrees(self.aim.x));
         let start = DVec2::new(yaw.to_degrees(), self.centred.pitch.to_degrees());
         let mut later =

@@ -230,7 +230,7 @@ fn axes_of(target: Quat) -> DMat3 {
 fn gaps(frame: &DMat3, start: &DMat3, end: &DMat3, settings: &HeadingSettings) -> [[f64; 2]; 2] {
     let ((a, c), (b, d)) = (way_to_face(frame, start, settings), way_to_face(frame, end, settings));
     let angles =
-        trig::atan2(Vec4::new(a.y, b.y, c.y, d.y), Vec4::new(a.x, b.x, c.x, d.x)).as_dvec4();
+        trig::four_atan2(Vec4::new(a.y, b.y, c.y, d.y), Vec4::new(a.x, b.x, c.x, d.x)).as_dvec4();
     [[angles.x, angles.y], [angles.z, angles.w]]
 }
 

@@ -192,8 +192,10 @@ impl Orbit {
         let (levels, heights) =
             (Vec2::new(a.x * a.x + a.z * a.z, b.x * b.x + b.z * b.z), Vec2::new(a.y, b.y));
         let runs = (levels + settings.near * settings.near).sqrt();
-        let angles =
-            trig::atan2(Vec4::new(-a.x, -b.x, a.y, b.y), Vec4::new(-a.z, -b.z, runs.x, runs.y));
+        let angles = trig::four_atan2(
+            Vec4::new(-a.x, -b.x, a.y, b.y),
+            Vec4::new(-a.z, -b.z, runs.x, runs.y),
+        );
         // The bearing of something close by or overhead swings wildly, and says little.
         let apart =
             (levels.sqrt() / (heights.abs() * 0.5).max(Vec2::splat(settings.near))).min(Vec2::ONE);

@@ -200,7 +200,9 @@ impl Armature {
         [sideways(0), sideways(1), up, down]
     }
 
-    pub(super) fn face(&self, gaze: &GazePose) -> FaceWeights {
+    /// The weights of eyelids and expressions for a gaze, which [`apply`](Self::apply) also returns.
+    #[must_use]
+    pub fn face(&self, gaze: &GazePose) -> FaceWeights {
         let declared = self.weight_maps;
         let maps =
             declared.unwrap_or(RangeMaps { inner: ARKIT, outer: ARKIT, up: ARKIT, down: ARKIT });

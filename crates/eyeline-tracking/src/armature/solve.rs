@@ -1,9 +1,12 @@
 //! From an animated pose to a posture, and from a gaze back to joint rotations.
 
 use eyeline_math::glam::Mat3;
+use eyeline_math::lanes::Columns;
 use eyeline_math::{Angle, Basis, Mat4, Orientation, Quat, Vec3, quat};
 
-use super::{Armature, ChainJoint, FaceWeights, LocalAxes};
+use super::sharing::Share;
+use super::{Armature, FaceWeights, LocalAxes};
+use crate::pose::{expected_turn, over_clips_eye};
 use crate::{GazePose, JointPose, Posture};
 
 /// The turn from facing -Z to facing `forward` with `up` on top; `None` if they make no frame.
@@ -51,16 +54,16 @@ impl Armature {
         let Some(head) = self.chain.last().filter(|_| animated.len() >= self.joint_count) else {
             return Posture::default();
         };
-        if self.is_rigid(animated, &self.path) {
-            return self.rigid_posture(animated, last);
+        if self.is_rigid(animated) {
+            return self.rigid_postures::<1>(&[animated], std::slice::from_ref(last)).get(0);
         }
         let turned = head.axes.frame_in(self.matrix(animated, head.step));
         let torso = self
             .torso
             .map_or(Quat::IDENTITY, |(step, axes)| axes.frame_in(self.matrix(animated, step)));
 
-        let matrix =
-            self.turn_chain((last.expected_turn(turned), last), |joint| animated[joint], |_, _| {});
+        let expected = expected_turn((last.turn, last.head, last.steadiness), turned);
+        let matrix = self.turn_chain((expected, last), |joint| animated[joint], |_, _| {});
         Posture::new(matrix.transform_point3(self.eye_point), torso, turned)
     }
 
@@ -70,14 +73,10 @@ impl Armature {
         if pose.len() < self.joint_count {
             return FaceWeights::default();
         }
-        let turns_eyes = gaze.influence > 0.0 || gaze.eye != Orientation::ZERO;
-        if self.is_rigid(pose, &self.path)
-            && self.eyes.iter().flatten().all(|eye| self.is_rigid(pose, &eye.path))
-        {
-            self.turn_rigid_chain(gaze, pose);
-            if turns_eyes {
-                self.turn_rigid_eyes(gaze, pose);
-            }
+        if self.is_rigid(pose) && self.has_rigid_eyes(pose) {
+            let (gazes, poses) = (std::slice::from_ref(gaze), &mut [pose]);
+            self.turn_rigid_chains::<1>(gazes, poses);
+            self.turn_rigid_eyes::<1>(gazes, poses);
             return self.face(gaze);
         }
         let poses = std::cell::Cell::from_mut(&mut *pose).as_slice_of_cells();
@@ -87,56 +86,36 @@ impl Armature {
             |joint, turned| poses[joint].set(turned),
         );
         if let Some((eyes, chain_head)) =
-            self.eyes.as_ref().zip(self.chain.last()).filter(|_| turns_eyes)
+            self.eyes.as_ref().zip(self.chain.last()).filter(|_| gaze.turns_eyes())
         {
             let facing = chain_head.axes.frame_in(head);
             for (eye, rotation) in eyes.iter().zip(self.eye_rotations(gaze)) {
                 let Some((joint, between)) = eye.path.split_last() else { continue };
                 let parent =
                     between.iter().fold(head, |matrix, joint| matrix * pose[*joint].matrix());
-                let own = || {
-                    quat::mul(facing.conjugate(), eye.axes.frame_in(parent * pose[*joint].matrix()))
-                };
-                let wanted = quat::mul(facing, gaze.over_clips_eye(rotation, own));
+                let own = quat::mul(
+                    facing.conjugate(),
+                    eye.axes.frame_in(parent * pose[*joint].matrix()),
+                );
+                let wanted = quat::mul(facing, over_clips_eye(rotation, own, gaze.influence));
                 eye.axes.turn(&mut pose[*joint], parent, wanted);
             }
         }
         self.face(gaze)
     }
 
+    /// Whether each eye does more than take the shortest arc to its direction.
     #[inline]
+    pub(super) fn bends_eyes(&self, gaze: &GazePose) -> bool {
+        self.bone_maps.is_some() || gaze.eye.roll != Angle::ZERO
+    }
+
     pub(super) fn eye_rotations(&self, gaze: &GazePose) -> [Quat; 2] {
         let Some(maps) = self.bone_maps else { return gaze.eye_rotations() };
         let (yaw, pitch) =
             (gaze.eye.yaw, maps.up.map(gaze.eye.pitch) - maps.down.map(-gaze.eye.pitch));
         [maps.outer.map(yaw) - maps.inner.map(-yaw), maps.inner.map(yaw) - maps.outer.map(-yaw)]
             .map(|yaw| Orientation::degrees(yaw, pitch, 0.0).rotation())
-    }
-
-    /// The degrees that each joint takes of a turn of `size`: by its share, and then more for each
-    /// joint that is not at its limit, until the whole turn is made or none can do more.
-    #[inline]
-    pub(super) fn angles(&self, size: f32, gaze: &GazePose) -> impl Iterator<Item = f32> {
-        let reluctance = gaze.spine_pull.unwrap_or((size * (1.0 / 70.0)).min(1.0));
-        let links = || {
-            self.chain.iter().map(move |ChainJoint { link, .. }| {
-                (
-                    link.share * if link.reluctant { reluctance } else { 1.0 },
-                    link.limit.to_degrees() as f32,
-                )
-            })
-        };
-        let mut pace = 0.0;
-        for _ in 0..self.chain.len() {
-            let (shares, left) = links().fold((0.0, size), |(shares, left), (share, limit)| {
-                if pace * share < limit { (shares + share, left) } else { (shares, left - limit) }
-            });
-            pace = if shares > 0.0 { (left / shares).max(pace) } else { pace };
-            if links().all(|(share, limit)| pace * share <= limit) {
-                break;
-            }
-        }
-        links().map(move |(share, limit)| if pace * share < limit { pace * share } else { limit })
     }
 
     /// Shares out a turn of the head, reports each turned joint, and returns the head's matrix.
@@ -148,7 +127,10 @@ impl Armature {
     ) -> Mat4 {
         let size = quat::angle_between(Quat::IDENTITY, turn).to_degrees();
         let (axis, mut so_far) = (turn.xyz() * turn.w.signum(), 0.0);
-        let mut links = self.chain.iter().zip(self.angles(size as f32, gaze)).peekable();
+        let mut share = Columns::<_, 1>::splat(Share::new(size as f32, gaze.spine_pull));
+        self.share_out(&mut share);
+        let mut links =
+            self.chain.iter().map(|it| (it, share.get(0).of(it.link.part()))).peekable();
         let (mut plain, mut turned) = (self.placement, self.placement);
         for (step, joint) in self.path.iter().enumerate() {
             let mut pose = animated(*joint);

@@ -1,12 +1,13 @@
-use eyeline_math::{Vec3, quat};
+use eyeline_math::lanes::{All, Cases};
+use eyeline_math::{Vec3, lane, quat};
 
+use crate::body::Body;
 use crate::deadline::{Deadline, SavedDeadline};
-
 use crate::frame::Frame;
 
 /// Whether one target can be seen, with the hysteresis and memory that keep that from flickering.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Visibility {
+pub(crate) struct Visibility {
     pub id: u64,
     sight: Sight,
     /// When a target that geometry hid will be given up.
@@ -14,7 +15,7 @@ pub(super) struct Visibility {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Sight {
+pub(crate) enum Sight {
     OutOfVision,
     Hidden,
     Clear,
@@ -37,6 +38,7 @@ pub(crate) fn is_blocked(frame: &Frame<'_>, eyes: Vec3, place: Vec3) -> bool {
 }
 
 impl Visibility {
+    #[inline(always)]
     pub fn new(id: u64) -> Self {
         Self { id, sight: Sight::OutOfVision, forgets_at: Deadline::NEVER }
     }
@@ -45,13 +47,59 @@ impl Visibility {
         matches!(self.sight, Sight::Clear | Sight::Near) || self.forgets_at.is_planned()
     }
 
+    #[inline(always)]
     pub fn is_near(&self) -> bool {
         self.sight == Sight::Near
     }
 
     fn sight_at(&self, frame: &Frame<'_>, time: f64) -> Sight {
         let Some(position) = frame.position(self.id, time) else { return Sight::OutOfVision };
-        let (settings, body) = (frame.settings, frame.body(time));
+        let body = frame.body(time);
+        self.among_geometry(frame, self.in_the_open(frame, &body, position, &mut All), || {
+            [body.eyes, position]
+        })
+    }
+
+    /// Whether it is still as it was, given how it is seen in the open and the `line` from the eyes to it.
+    #[inline]
+    pub fn stays(
+        &self,
+        frame: &Frame<'_>,
+        in_the_open: Sight,
+        line: impl FnOnce() -> [Vec3; 2],
+    ) -> bool {
+        self.among_geometry(frame, in_the_open, line) == self.sight
+    }
+
+    #[inline]
+    fn among_geometry(
+        &self,
+        frame: &Frame<'_>,
+        in_the_open: Sight,
+        line: impl FnOnce() -> [Vec3; 2],
+    ) -> Sight {
+        if !frame.settings.line_of_sight || in_the_open != Sight::Clear || self.is_drawn(frame) {
+            return in_the_open;
+        }
+        let [eyes, place] = line();
+        if is_blocked(frame, eyes, place) { Sight::Hidden } else { Sight::Clear }
+    }
+
+    /// Whether the conduct has it look there, seen or not.
+    fn is_drawn(&self, frame: &Frame<'_>) -> bool {
+        frame.overlay.as_ref().and_then(|it| it.drawn).is_some_and(|it| it.target.id == self.id)
+    }
+
+    /// How the target at `position` would be seen with no geometry in the way.
+    #[inline(always)]
+    pub fn in_the_open(
+        &self,
+        frame: &Frame<'_>,
+        body: &Body,
+        position: Vec3,
+        cases: &mut impl Cases,
+    ) -> Sight {
+        let settings = frame.settings;
         let distance = position.distance(body.eyes);
         if distance < settings.eyes.near_limit * if self.is_near() { 1.05 } else { 1.0 } {
             return Sight::Near;
@@ -64,8 +112,8 @@ impl Visibility {
         };
         let sight = position - body.eyes;
         let mut is_known = false;
-        if let Some(overlay) = &frame.overlay {
-            if overlay.drawn.is_some_and(|drawn| drawn.target.id == self.id) {
+        if let Some(overlay) = frame.overlay_in(cases) {
+            if self.is_drawn(frame) {
                 return Sight::Clear;
             }
             // A partner in a conversation is heard as well as seen.
@@ -83,7 +131,7 @@ impl Visibility {
         {
             return Sight::OutOfVision;
         }
-        if is_blocked(frame, body.eyes, position) { Sight::Hidden } else { Sight::Clear }
+        Sight::Clear
     }
 
     pub fn has_changed(&self, frame: &Frame<'_>, time: f64) -> bool {
@@ -104,6 +152,14 @@ impl Visibility {
         self.is_seen() != was_seen
     }
 }
+
+lane!(impl for Sight as u32, |it| it as u32, |number| match number {
+    0 => Self::OutOfVision,
+    1 => Self::Hidden,
+    2 => Self::Clear,
+    _ => Self::Near,
+});
+lane!(struct for Visibility { sight: Sight } ..Self::new(0));
 
 eyeline_math::saved! {
     struct SavedVisibility("Watch") for Visibility {

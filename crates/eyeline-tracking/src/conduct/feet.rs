@@ -1,5 +1,6 @@
 //! Turning the whole body, once a look has gone far enough round for long enough.
 
+use eyeline_math::lanes::All;
 use eyeline_math::{Angle, Orientation, Pose, Quat, Vec3, quat};
 
 use super::overlay::Side;
@@ -259,8 +260,9 @@ impl Feet {
 
     fn turn_by(&mut self, settings: &BodySettings, (now, root, here): (f64, Quat, f64), by: f64) {
         let seconds = 0.75 + by.abs() / 180.0;
-        let plan =
-            |turn: Movement<f64>, goal| turn.redirected_within(now, goal, seconds, settings.speed);
+        let plan = |turn: Movement<f64>, goal| {
+            turn.redirected_within(now, goal, seconds, settings.speed, &mut All)
+        };
         match &mut self.for_game {
             Some((turn, _)) => *turn = plan(*turn, here + by),
             None if settings.turns_root || self.is_turning => {

@@ -54,7 +54,7 @@ impl Walking {
         self.ahead = ahead.map(|to| (self.ahead.map_or(to, |(_, last)| last), to));
         self.sight = self.sight.filter(|_| ahead.is_some());
         if let Some(place) = self.place.as_mut().filter(|_| frame.end == frame.start) {
-            *place += frame.after.root.position - frame.before.0.position;
+            *place += frame.after.0.position - frame.before.0.position;
         }
     }
 
@@ -136,7 +136,7 @@ impl Walking {
             let (drop, reach) = if id == WAY { (0.1, 2.5) } else { (0.7, 1.4) };
             root.to_world(eyes + (level + Vec3::Y * (slope - drop)) * (reach * height))
         };
-        let target = Target::point(id, place(frame.after.root, frame.after.posture.eyes, to));
+        let target = Target::point(id, place(frame.after.0, frame.after.1.eyes, to));
         Some(MovingTarget::still(target).coming_from(place(
             frame.before.0,
             frame.before.1.eyes,

@@ -67,6 +67,7 @@ impl Gaze {
     /// The look that the [trainee](crate::Surroundings::trainee) is giving it, or the thing that
     /// it last mentioned.
     #[must_use]
+    #[inline]
     pub fn trainee_look(&self) -> Option<TraineeLook> {
         self.state.conduct.as_ref()?.trainee_look(self.state.time)
     }
@@ -77,15 +78,19 @@ impl Gaze {
         self.state.conduct.as_ref()?.last_trainee_look()
     }
 
-    /// The ids of the things that it has been told of, and goes by if they are among the targets.
+    /// Visits the ids of the things that it has been told of, and goes by if they are among the targets.
     #[doc(hidden)]
-    pub fn minded(&self) -> impl Iterator<Item = u64> {
-        self.glancing_at().into_iter().chain(self.state.conduct.iter().flat_map(|it| it.minded()))
+    pub fn minded(&self, mut visit: impl FnMut(u64)) {
+        self.glancing_at().into_iter().for_each(&mut visit);
+        if let Some(conduct) = &self.state.conduct {
+            conduct.minded().for_each(visit);
+        }
     }
 
     /// The root `given` as it will have turned it in `dt` seconds, as far as it has planned.
     #[must_use]
     #[doc(hidden)]
+    #[inline]
     pub fn root_after(&self, given: Quat, dt: f64) -> Quat {
         quat::yawed(given, Angle::degrees(self.state.turned_by(self.settings(), given, dt)))
     }

@@ -1,10 +1,12 @@
 use eyeline_math::glam::DVec2;
-use eyeline_math::{Orientation, Quat, Random, Vec3, quat};
+use eyeline_math::lanes::{All, Cases};
+use eyeline_math::{Quat, Random, Vec3, lane, quat};
 
+use super::TICK;
 use super::head::Head;
 use super::pursuit::Pursuit;
-use super::saccade::{Saccade, SavedSaccade};
-use crate::body::{Body, level, yaw_pitch};
+use super::saccade::{Flight, Saccade, SavedSaccade};
+use crate::body::{Body, bearing_of, level, yaw_pitch};
 use crate::frame::Frame;
 use crate::pose::Look;
 use crate::range::Inward;
@@ -27,7 +29,7 @@ pub(super) enum Anchor {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Point {
+pub(crate) struct Point {
     /// From the eyes to the point, and where the eyes were, at the time `since`.
     sight: Vec3,
     eyes: Vec3,
@@ -37,10 +39,77 @@ pub(super) struct Point {
 }
 
 impl Point {
-    #[inline]
+    #[inline(always)]
     fn sight(&self, eyes: Vec3, time: f64) -> Vec3 {
         self.sight + self.velocity * (time - self.since) as f32
             - (eyes - self.eyes) * (1.0 - self.carried)
+    }
+
+    #[inline(always)]
+    pub(super) fn bearing(&self, body: &Body, time: f64) -> DVec2 {
+        body.bearing(self.sight(body.eyes, time))
+    }
+
+    /// Moved with what is believed of the target, at the target's `distance`.
+    #[inline(always)]
+    pub(super) fn pursued(
+        &self,
+        frame: &Frame<'_>,
+        body: &Body,
+        now: f64,
+        pursuit: &Pursuit,
+        distance: f32,
+    ) -> Self {
+        let sight = self.sight(body.eyes, now).normalize_or(Vec3::NEG_Z) * distance;
+        let velocity = pursuit.velocity(sight, frame.settings.eyes.speed);
+        Self { sight, eyes: body.eyes, since: now, velocity, carried: pursuit.carried() }
+    }
+
+    /// Whether holding the gaze on it until the next tick would take more than the reflex can do.
+    /// That happens in a spin, and in brushing past it.
+    #[inline(always)]
+    pub fn outruns(&self, frame: &Frame<'_>, now: f64) -> bool {
+        if now >= frame.end {
+            return false;
+        }
+        let dt = (frame.end - frame.start) as f32;
+        let (own, left) = (frame.eye_step() / dt, frame.end - now);
+        let sight = self.sight(frame.last_eyes() - own * left as f32, now);
+        let velocity = self.velocity - own * (1.0 - self.carried);
+        let until_nearest = -sight.dot(velocity) / velocity.length_squared().max(1e-12);
+        let nearest = sight + velocity * until_nearest.max(0.0).min(TICK.min(left) as f32);
+        let passing = sight.cross(velocity).length() / nearest.length_squared();
+        let spinning = 2.0 * frame.torso_step().xyz().length() / dt;
+        // A point that goes right through the eyes has no finite speed.
+        passing + spinning > REFLEX_SPEED || nearest.length_squared() < 1e-4
+    }
+}
+
+/// Where the eyes are trying to look at one instant, as plain numbers.
+#[derive(Clone, Copy)]
+pub(crate) struct Heading {
+    /// A point of the world and the time, or else degrees from the animated head or on the torso.
+    point: Option<(Point, f64)>,
+    degrees: DVec2,
+    rides_the_head: bool,
+    flight: Option<Flight>,
+}
+
+impl Heading {
+    /// On the torso, and of any length. At their limit the gaze falls short of it.
+    #[inline(always)]
+    pub fn direction(&self, body: &Body, cases: &mut impl Cases) -> Vec3 {
+        let landing = match self.point {
+            Some((point, time)) => quat::unrotate(body.torso, point.sight(body.eyes, time)),
+            None => {
+                let from_head = yaw_pitch(body.clip) + self.degrees;
+                level(if self.rides_the_head { from_head } else { self.degrees }).forward()
+            }
+        };
+        match self.flight {
+            Some(flight) => flight.on_the_way_to(landing, cases),
+            None => landing,
+        }
     }
 }
 
@@ -73,18 +142,13 @@ impl Anchor {
             Self::Rest => yaw_pitch(body.clip),
             Self::Aside(offset) => yaw_pitch(body.clip) + *offset,
             Self::Body(bearing) => *bearing,
-            Self::World(point) => body.bearing(point.sight(body.eyes, time)),
+            Self::World(point) => point.bearing(body, time),
         }
     }
 
-    /// On the torso, and of any length.
     #[inline]
-    fn direction(&self, body: &Body, time: f64) -> Vec3 {
-        match self {
-            Self::Rest => body.clip.forward(),
-            Self::Aside(_) | Self::Body(_) => level(self.bearing(body, time)).forward(),
-            Self::World(point) => quat::unrotate(body.torso, point.sight(body.eyes, time)),
-        }
+    pub fn in_world(&self) -> Option<Point> {
+        if let Self::World(point) = self { Some(*point) } else { None }
     }
 }
 
@@ -104,15 +168,22 @@ impl Eyes {
         Self { anchor: Anchor::Rest, saccade: Saccade::default(), vigour: random.bell(), random }
     }
 
-    /// Where they are trying to look, on the torso. At their limit the gaze falls short of it.
+    /// Where they are trying to look.
     #[inline]
-    pub fn direction(&self, body: &Body, time: f64) -> Vec3 {
-        self.saccade.on_the_way_to(self.anchor.direction(body, time), time)
+    pub fn heading(&self, time: f64) -> Heading {
+        let (degrees, rides_the_head) = match self.anchor {
+            // Adding this leaves even a zero as it is.
+            Anchor::Rest | Anchor::World(_) => (-DVec2::ZERO, true),
+            Anchor::Aside(offset) => (offset, true),
+            Anchor::Body(bearing) => (bearing, false),
+        };
+        let point = self.anchor.in_world().map(|point| (point, time));
+        Heading { point, degrees, rides_the_head, flight: self.saccade.flight(time) }
     }
 
-    /// The same as a yaw and a pitch.
+    /// That as a yaw and a pitch on the torso.
     pub fn bearing(&self, body: &Body, time: f64) -> DVec2 {
-        yaw_pitch(Orientation::ZERO.facing(self.direction(body, time)))
+        bearing_of(self.heading(time).direction(body, &mut All))
     }
 
     #[inline]
@@ -160,42 +231,10 @@ impl Eyes {
         size
     }
 
-    /// Moves the anchor with what is believed of the target, at the target's `distance`.
-    pub fn pursue(
-        &mut self,
-        frame: &Frame<'_>,
-        body: &Body,
-        now: f64,
-        pursuit: &Pursuit,
-        distance: f32,
-    ) {
-        if let Anchor::World(point) = &mut self.anchor {
-            let sight = point.sight(body.eyes, now).normalize_or(Vec3::NEG_Z) * distance;
-            let velocity = pursuit.velocity(sight, frame.settings.eyes.speed);
-            *point =
-                Point { sight, eyes: body.eyes, since: now, velocity, carried: pursuit.carried() };
-        }
-    }
-
-    /// Lets the body carry the gaze, if holding it on a point of the world for the next `seconds`
-    /// would take more than the reflex can do. That happens in a spin, and in brushing past the point.
+    /// Lets the body carry the gaze, if its point of the world [`outruns`](Point::outruns) the reflex.
     #[inline]
-    pub fn let_go_if_outrun(&mut self, frame: &Frame<'_>, now: f64, seconds: f64) {
-        let (Anchor::World(point), dt) = (&self.anchor, (frame.end - frame.start) as f32) else {
-            return;
-        };
-        if now >= frame.end {
-            return;
-        }
-        let (own, left) = (frame.eye_step() / dt, frame.end - now);
-        let sight = point.sight(frame.after.eyes - own * left as f32, now);
-        let velocity = point.velocity - own * (1.0 - point.carried);
-        let until_nearest = -sight.dot(velocity) / velocity.length_squared().max(1e-12);
-        let nearest = sight + velocity * until_nearest.clamp(0.0, seconds.min(left) as f32);
-        let passing = sight.cross(velocity).length() / nearest.length_squared();
-        let spinning = 2.0 * frame.torso_step().xyz().length() / dt;
-        // A point that goes right through the eyes has no finite speed.
-        if passing + spinning > REFLEX_SPEED || nearest.length_squared() < 1e-4 {
+    pub fn let_go_if_outrun(&mut self, frame: &Frame<'_>, now: f64) {
+        if self.anchor.in_world().is_some_and(|point| point.outruns(frame, now)) {
             self.anchor = Anchor::Body(self.anchor.bearing(&frame.body(now), now));
         }
     }
@@ -213,6 +252,11 @@ impl Eyes {
         }
     }
 }
+
+lane!(struct for Point { sight: Vec3, eyes: Vec3, since: f64, velocity: Vec3, carried: f32 });
+lane!(struct for Heading {
+    point: Option<(Point, f64)>, degrees: DVec2, rides_the_head: bool, flight: Option<Flight>,
+});
 
 eyeline_math::saved! {
     struct SavedEyes("Eyes") for Eyes {

@@ -1,5 +1,6 @@
-use eyeline_math::Random;
 use eyeline_math::glam::DVec2;
+use eyeline_math::lanes::Cases;
+use eyeline_math::{Random, lane};
 
 use super::{TICK, life};
 use crate::body::Body;
@@ -8,8 +9,8 @@ use crate::movement::{Movement, SavedTurn};
 use crate::{Effort, Range};
 
 /// The head's part in looking: how much of a shift it takes, and how it gets there.
-#[derive(Clone, Debug)]
-pub(super) struct Head {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Head {
     turn: Movement<DVec2>,
     /// The degrees of the aim that it leaves to the eyes.
     left_to_eyes: DVec2,
@@ -33,6 +34,7 @@ const SETTLE_SPEED: f64 = 7.0;
 const SETTLED: f64 = 5.0;
 
 /// With no use for its head, a character turns it only as far as its eyes can't reach.
+#[inline(always)]
 fn is_kept_still(frame: &Frame<'_>, effort: Effort) -> bool {
     frame.habits.head_use == 0.0
         && effort != Effort::FullTurn
@@ -66,10 +68,12 @@ impl Head {
         self.turn.derivatives(time)[1].length()
     }
 
+    #[inline(always)]
     pub fn goal(&self) -> DVec2 {
         self.turn.goal
     }
 
+    #[inline(always)]
     pub fn ends(&self) -> f64 {
         self.turn.ends()
     }
@@ -110,13 +114,21 @@ impl Head {
         }
     }
 
-    pub fn goal_for(&self, frame: &Frame<'_>, body: &Body, aim: DVec2, effort: Effort) -> DVec2 {
+    #[inline(always)]
+    pub fn goal_for(
+        &self,
+        frame: &Frame<'_>,
+        body: &Body,
+        aim: DVec2,
+        effort: Effort,
+        cases: &mut impl Cases,
+    ) -> DVec2 {
         let left_to_eyes = if is_kept_still(frame, effort) {
             frame.settings.eye_range.clamp(aim, STRAIN)
         } else {
             frame.settings.eye_range.on_free_sides(self.left_to_eyes)
         };
-        frame.off_torso(body, frame.settings.head_range.clamp(aim - left_to_eyes, 1.0), 1.0)
+        frame.off_torso(body, frame.settings.head_range.clamp(aim - left_to_eyes, 1.0), 1.0, cases)
     }
 
     /// How long a deliberate turn to `goal` takes.
@@ -129,27 +141,44 @@ impl Head {
     }
 
     /// Sets off for `goal`, taking longer than `seconds` if the speed limit needs it.
-    pub fn turn_to(&mut self, frame: &Frame<'_>, now: f64, goal: DVec2, seconds: f64) {
-        let limit = frame.head_speed() - life::speed_share(frame);
-        self.turn = self.turn.redirected_within(now, goal, seconds, limit);
+    #[inline(always)]
+    pub fn turn_to(
+        &mut self,
+        frame: &Frame<'_>,
+        now: f64,
+        goal: DVec2,
+        seconds: f64,
+        cases: &mut impl Cases,
+    ) {
+        let limit = frame.head_speed(cases) - life::speed_share(frame);
+        self.turn = self.turn.redirected_within(now, goal, seconds, limit, cases);
     }
 
-    /// Keeps up with an aim that moves at `rate` degrees a second; called every `TICK`.
+    /// Keeps up with an `aim` that moves at `rate` degrees a second; called every `TICK`.
+    #[inline(always)]
     pub fn follow(
         &mut self,
         frame: &Frame<'_>,
         body: &Body,
         now: f64,
-        aim: DVec2,
-        rate: DVec2,
+        [mut aim, rate]: [DVec2; 2],
         effort: Effort,
+        cases: &mut impl Cases,
     ) {
         let seconds = (self.ends() - now).max(FOLLOW_SECONDS / frame.habits.head_pace);
-        if is_kept_still(frame, effort) {
-            return self.keep_to(frame, now, self.goal_for(frame, body, aim, effort), seconds);
+        if !is_kept_still(frame, effort) {
+            aim += rate * seconds * 0.45;
+            self.leave_to_eyes(frame, now, aim, effort);
         }
-        let aim = aim + rate * seconds * 0.45;
-        // The eyes alone take an aim that comes toward where the head points, or stays near it.
+        let goal = self.goal_for(frame, body, aim, effort, cases);
+        if goal.distance_squared(self.goal()) > 1e-4 {
+            self.turn_to(frame, now, goal, seconds, cases);
+        }
+    }
+
+    /// The eyes alone take an aim that comes toward where the head points, or stays near it.
+    #[inline(always)]
+    fn leave_to_eyes(&mut self, frame: &Frame<'_>, now: f64, aim: DVec2, effort: Effort) {
         let slack = DVec2::splat(
             if effort == Effort::FullTurn || frame.settings.eye_range == Range::LOCKED {
                 0.0
@@ -163,13 +192,6 @@ impl Head {
         let excess = off_centre - slack.x;
         if effort != Effort::EyesOnly && now >= self.settles_from && excess > 0.0 {
             self.left_to_eyes *= 1.0 - (SETTLE_SPEED * TICK).min(excess) / off_centre;
-        }
-        self.keep_to(frame, now, self.goal_for(frame, body, aim, effort), seconds);
-    }
-
-    fn keep_to(&mut self, frame: &Frame<'_>, now: f64, goal: DVec2, seconds: f64) {
-        if goal.distance_squared(self.goal()) > 1e-4 {
-            self.turn_to(frame, now, goal, seconds);
         }
     }
 
@@ -188,6 +210,11 @@ impl Head {
         late - now
     }
 }
+
+lane!(struct for Head {
+    turn: Movement<DVec2>, left_to_eyes: DVec2, settles_from: f64, random: Random, briskness: f32,
+    willingness: f32,
+});
 
 eyeline_math::saved! {
     struct SavedHead("Head") for Head {

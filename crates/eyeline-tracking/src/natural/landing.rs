@@ -4,6 +4,7 @@ use eyeline_math::Vec2;
 use eyeline_math::glam::DVec2;
 
 use super::eyes::Anchor;
+use super::following::converge;
 use super::{Natural, Purpose, REFRACTORY, TOLERANCE};
 use crate::attention::Focus;
 use crate::body::Body;
@@ -100,9 +101,8 @@ impl Natural {
         self.saccade_at = pause.map(|pause| (self.eyes.lands_at() + pause, Purpose::Fixation));
         if self.focus.target().is_some() {
             self.pursue(frame, body, now, aim);
-            self.correct(frame, body, now, aim);
         }
-        self.converge(now, aim);
+        converge(&mut self.nearness, now, aim.nearness);
         size
     }
 }

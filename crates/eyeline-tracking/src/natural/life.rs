@@ -1,6 +1,7 @@
 //! The head's own motion in the `Lifelike` style, which is laid over its turns.
 
 use eyeline_math::glam::{DVec2, DVec3};
+use eyeline_math::lanes::All;
 use eyeline_math::{Angle, Random, Vec3};
 
 use super::head::Head;
@@ -30,6 +31,7 @@ const LEAN: f64 = -0.04;
 const HELD_TILT: f64 = 4.0;
 
 /// The degrees a second of the head's speed limit that its own motion may use.
+#[inline(always)]
 pub(super) fn speed_share(frame: &Frame<'_>) -> f64 {
     (80.0 * frame.resolved.life.sqrt()).min(0.4 * frame.settings.head.speed)
 }
@@ -147,15 +149,20 @@ impl Life {
         let interval =
             bearing.seconds * self.random.factor(0.35) / (1.0 + constants.hurry * effort);
         self.corrects_at = now + interval;
-        self.sway =
-            self.sway.redirected_within(now, goal, 1.8 * interval, 0.45 * speed_share(frame));
+        self.sway = self.sway.redirected_within(
+            now,
+            goal,
+            1.8 * interval,
+            0.45 * speed_share(frame),
+            &mut All,
+        );
     }
 
     /// Gives the head back to a style or setting that has no motion of its own.
     fn fade(&mut self, frame: &Frame<'_>, now: f64) {
         if self.sway.goal != DVec3::ZERO {
             let limit = 0.2 * frame.settings.head.speed;
-            self.sway = self.sway.redirected_within(now, DVec3::ZERO, 0.6, limit);
+            self.sway = self.sway.redirected_within(now, DVec3::ZERO, 0.6, limit, &mut All);
         }
     }
 

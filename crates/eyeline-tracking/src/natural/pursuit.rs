@@ -1,4 +1,4 @@
-use eyeline_math::Vec3;
+use eyeline_math::{Vec3, lane};
 
 use super::swing::{SavedSwing, Swing};
 use crate::body::Body;
@@ -7,7 +7,7 @@ use crate::frame::Frame;
 /// The character's estimate of its target's velocity. Each tick measures the true one, which reaches
 /// the estimate about 130 ms later, as in people's smooth pursuit.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Pursuit {
+pub(crate) struct Pursuit {
     /// The target and the eyes at the last look, and when that was.
     last: (Vec3, Vec3, f64),
     /// The last two measured velocities, oldest first, which have yet to reach the estimate.
@@ -59,6 +59,7 @@ impl Pursuit {
     }
 
     /// Measures the target's velocity, and returns whether it has jumped since the last tick.
+    #[inline(always)]
     pub fn observe(&mut self, target: Vec3, body: &Body, now: f64) -> bool {
         let ((last_target, last_eyes, then), eyes) = (self.last, body.eyes);
         if now - then <= 0.005 {
@@ -72,14 +73,14 @@ impl Pursuit {
         let velocity = velocity - own * self.carried();
         let explained = self.swing.observe(body.root.rotation, target - eyes, velocity, dt);
         self.believed -= explained;
-        self.on_the_way = self.on_the_way.map(|seen| seen - explained);
+        self.on_the_way = [self.on_the_way[0] - explained, self.on_the_way[1] - explained];
         let velocity = velocity - self.swing.carried();
         // A sudden stop is a large change of velocity too, but what follows it can be pursued.
         let jumped = is_jump(velocity - self.on_the_way[1], target - eyes)
             && is_jump(velocity, target - eyes);
         // A change of velocity that lasts for only one tick was a small jump, and is not pursued.
         let [first, second] = self.on_the_way;
-        let [change, lasting] = [first, second].map(|seen| seen.distance(self.believed));
+        let (change, lasting) = (first.distance(self.believed), second.distance(self.believed));
         let is_blip = change > BLIP_SPEED * target.distance(eyes) && lasting < change / 4.0;
         self.believed += (if is_blip { second } else { first } - self.believed) * 0.55;
         // The old velocity fades while the target is too fast to follow.
@@ -89,6 +90,7 @@ impl Pursuit {
 
     /// How far the target travels with the character: 0 for a fixed one, 1 in the same vehicle.
     /// The rest of the character's own motion is cancelled by reflex, with no delay.
+    #[inline(always)]
     pub fn carried(&self) -> f32 {
         (self.together.0 / (self.together.1 + 1e-6)).clamp(0.0, 1.0)
     }
@@ -99,11 +101,13 @@ impl Pursuit {
     }
 
     /// The target's velocity, less what comes of its travelling and turning with the character.
+    #[inline(always)]
     pub fn believed(&self) -> Vec3 {
         self.believed
     }
 
     /// The velocity at which the eyes move the point at the end of `sight`.
+    #[inline(always)]
     pub fn velocity(&self, sight: Vec3, speed_limit: f64) -> Vec3 {
         let (direction, distance) = sight.normalize_and_length();
         let across = self.believed.reject_from_normalized(direction);
@@ -117,13 +121,20 @@ impl Pursuit {
 }
 
 /// Whether a target jumps in this frame, given its velocity and that of the eyes.
-pub(super) fn leaps((velocity, own): (Vec3, Vec3), sight: Vec3) -> bool {
+#[inline(always)]
+pub(super) fn leaps(velocities: Option<(Vec3, Vec3)>, sight: Vec3) -> bool {
+    let Some((velocity, own)) = velocities else { return false };
     is_jump(velocity, sight) && is_jump(velocity - own, sight)
 }
 
+#[inline(always)]
 fn is_jump(velocity: Vec3, sight: Vec3) -> bool {
     velocity.cross(sight).length() > JUMP_SPEED * sight.length_squared()
 }
+
+lane!(struct for Pursuit {
+    last: (Vec3, Vec3, f64), on_the_way: [Vec3; 2], believed: Vec3, together: (f32, f32), swing: Swing,
+});
 
 eyeline_math::saved! {
     struct SavedPursuit("Pursuit") for Pursuit {

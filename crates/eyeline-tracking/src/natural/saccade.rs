@@ -1,7 +1,8 @@
 use eyeline_math::glam::{DVec2, Vec2};
-use eyeline_math::{Orientation, Vec3, quat};
+use eyeline_math::lanes::Cases;
+use eyeline_math::{Vec3, lane, quat};
 
-use crate::body::{level, yaw_pitch};
+use crate::body::{bearing_of, level};
 
 /// A jump of gaze, as the distance that is still to go at any time.
 ///
@@ -68,19 +69,11 @@ impl Saccade {
         self.start + self.quick.seconds.max(self.slow_seconds.into())
     }
 
-    /// The gaze on its way to `landing`, a direction on the torso.
+    /// How far it has got, unless it has landed.
     #[inline]
-    pub fn on_the_way_to(&self, landing: Vec3, time: f64) -> Vec3 {
-        if time >= self.ends() {
-            return landing;
-        }
-        // Turning the direction stays smooth if it passes overhead, where its own yaw would flip.
-        let yaw = self
-            .aimed_yaw
-            .map_or_else(|| yaw_pitch(Orientation::ZERO.facing(landing)).x, f64::from);
-        let aimed = DVec2::new(yaw, 0.0);
-        let ahead = quat::unrotate(level(aimed).rotation(), landing);
-        quat::rotate(level(aimed + self.remaining(time)).rotation(), ahead)
+    pub fn flight(&self, time: f64) -> Option<Flight> {
+        (time < self.ends())
+            .then(|| Flight { aimed_yaw: self.aimed_yaw, remaining: self.remaining(time) })
     }
 
     fn remaining(&self, time: f64) -> DVec2 {
@@ -89,6 +82,30 @@ impl Saccade {
             Profile::slow(self.slow_seconds.into()).done(time - self.start),
         );
         self.back.as_dvec2() * (1.0 - quick - (slow - quick) * f64::from(self.slow_share))
+    }
+}
+
+/// A saccade that is under way, at one instant.
+#[derive(Clone, Copy)]
+pub(crate) struct Flight {
+    aimed_yaw: Option<f32>,
+    /// From where it will land back to where it is.
+    remaining: DVec2,
+}
+
+impl Flight {
+    /// The gaze on its way to `landing`, a direction on the torso.
+    #[inline(always)]
+    pub fn on_the_way_to(&self, landing: Vec3, cases: &mut impl Cases) -> Vec3 {
+        // Turning the direction stays smooth if it passes overhead, where its own yaw would flip.
+        let yaw = if cases.is_rare(self.aimed_yaw.is_none()) {
+            bearing_of(landing).x
+        } else {
+            self.aimed_yaw.unwrap_or_default().into()
+        };
+        let aimed = DVec2::new(yaw, 0.0);
+        let ahead = quat::unrotate(level(aimed).rotation(), landing);
+        quat::rotate(level(aimed + self.remaining).rotation(), ahead)
     }
 }
 
@@ -143,6 +160,8 @@ impl Profile {
         }
     }
 }
+
+lane!(struct for Flight { aimed_yaw: Option<f32>, remaining: DVec2 });
 
 eyeline_math::saved! {
     struct SavedSaccade("Saccade") for Saccade {

@@ -1,11 +1,11 @@
-use eyeline_math::{Quat, Vec3, quat};
+use eyeline_math::{Quat, Vec3, lane, quat};
 
 /// How the character's own turning moves what it looks at, measured from tick to tick.
 ///
 /// A target that turns with the character, as a dashboard does, needs no pursuit and no turn of
 /// the head.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Swing {
+pub(crate) struct Swing {
     /// The root's rotation at the last look. Older saves lack it.
     root: Option<[f32; 4]>,
     /// The velocity that the target would have if it were fixed to the root, and the one that it has.
@@ -24,14 +24,16 @@ impl Swing {
 
     /// Takes the root's rotation `dt` after the last, and the target's place and velocity. Returns
     /// how much more of its last velocity now counts as [`carried`](Self::carried).
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, rotation: Quat, sight: Vec3, actual: Vec3, dt: f32) -> Vec3 {
-        let last = self.root.replace(rotation.to_array()).map_or(rotation, Quat::from_array);
-        if last == rotation && self.together == (0.0, 0.0) {
+        let last =
+            Quat::from_array(self.root.replace(rotation.to_array()).unwrap_or(rotation.to_array()));
+        let is_still = quat::are_same(last, rotation);
+        if is_still && self.together == (0.0, 0.0) {
             self.actual = actual;
             return Vec3::ZERO;
         }
-        let rigid = if last == rotation {
+        let rigid = if is_still {
             Vec3::ZERO
         } else {
             (sight - quat::rotate(last, quat::unrotate(rotation, sight))) / dt
@@ -43,16 +45,19 @@ impl Swing {
         std::mem::replace(&mut self.rigid, rigid) * (self.share() - share)
     }
 
+    #[inline(always)]
     fn share(&self) -> f32 {
         (self.together.0 / (self.together.1 + 1e-8)).clamp(0.0, 1.0)
     }
 
     /// The part of the target's velocity that comes of its turning with the character.
-    #[inline]
+    #[inline(always)]
     pub fn carried(&self) -> Vec3 {
         if self.rigid == Vec3::ZERO { Vec3::ZERO } else { self.rigid * self.share() }
     }
 }
+
+lane!(struct for Swing { root: Option<[f32; 4]>, rigid: Vec3, actual: Vec3, together: (f32, f32) });
 
 eyeline_math::saved! {
     #[derive(Default)]

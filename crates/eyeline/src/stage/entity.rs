@@ -118,15 +118,20 @@ impl Entity {
         heading: Option<(Angle, Angle)>,
     ) {
         let (teleported, last_view) =
-            (self.subject.teleported || context.teleported(), self.subject.view);
+            (self.subject.teleported || context.teleported(), self.subject.view.as_ref());
         let step = Step { interval, context, last_view, heading, teleported };
-        Placed { subject: self.subject, frame: self.frame } =
-            self.state.step(&self.settings, &step);
-        self.subject.teleported = teleported;
-        if let (Some(last), Some(view)) = (&last_view, &self.subject.view)
+        let placed = self.state.step(&self.settings, &step);
+        if let (Some(last), Some(view)) = (last_view, &placed.subject.view)
             && interval.dt > 1e-6
         {
             self.yaw_rate = (view.heading() - last.heading()) / interval.dt;
+        }
+        // A view is most of a subject's bytes, and most parts have none to copy.
+        let Placed { subject: Subject { pose, ref view, absent, .. }, frame } = placed;
+        (self.subject.pose, self.frame) = (pose, frame);
+        (self.subject.teleported, self.subject.absent) = (teleported, absent);
+        if view.is_some() || self.subject.view.is_some() {
+            self.subject.view = *view;
         }
     }
 }

@@ -159,18 +159,17 @@ impl Stage {
                 subjects.push(subject);
             }
 
-            let mount = link.parent.map(|parent| {
-                let Entity { frame, subject, .. } = &entities[parent];
-                let mut mount = Subject::at(*frame);
-                (mount.teleported, mount.view) = (subject.teleported || teleported, subject.view);
-                mount
-            });
             let heading = link.heading.and_then(|camera| {
                 Some((entities[camera].subject.view?.heading(), entities[camera].yaw_rate))
             });
             let world = World(&self.geometry.level, scene);
             let lock = link.lock.map(|it| &entities[it]).filter(|it| it.is_present());
-            let mut context = Context::new(subjects).with_mount(mount).with_scene(&world);
+            let mut context = Context::new(subjects);
+            context.scene = &world;
+            if let Some(Entity { frame, subject, .. }) = link.parent.map(|it| &entities[it]) {
+                let mount = context.mount.insert(Subject::at(*frame));
+                (mount.teleported, mount.view) = (subject.teleported || teleported, subject.view);
+            }
             context.lock = lock.map(|it| it.subject.pose.position);
             context.is_shown = !link.is_directed || entities[index].is_shown;
             if let Some((own, part_of)) = input {

@@ -1,102 +1,60 @@
 //! Giving each character its surroundings, and telling of what it does.
 
-use eyeline_math::{Pose, Scene, quat};
-use eyeline_tracking::{Conversation, GazePose, Surroundings, Target, TraineeLook};
+use eyeline_math::{Pose, quat};
+use eyeline_tracking::{Conversation, Gaze, Target, TraineeLook};
 
 use super::entity::Entity;
-use super::frame::{Sampler, World};
 use super::part::{Character, LookOrder, State};
 use super::{Notice, Part, PartId, Stage};
 
 /// The parts that a character's settings and orders single out.
 #[derive(Default)]
-struct SingledOut {
-    focus: Option<u64>,
-    ahead: Option<usize>,
-    trainee: Option<u64>,
+pub(super) struct SingledOut {
+    /// Its key, and the part if there still is one.
+    pub focus: Option<(u64, Option<usize>)>,
+    pub ahead: Option<usize>,
+    pub trainee: Option<usize>,
+}
+
+/// As much of a gaze before its update as its notices go by.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Before {
+    attending: Option<u64>,
+    is_turning: bool,
+    looked: Option<TraineeLook>,
+}
+
+impl Before {
+    pub fn of(gaze: &Gaze) -> Self {
+        let pose = gaze.pose();
+        Self {
+            attending: pose.attending,
+            is_turning: pose.body.is_turning,
+            looked: gaze.trainee_look(),
+        }
+    }
 }
 
 /// People further off than this many metres are left out, unless its settings reach further.
 const PEOPLE_WITHIN: f32 = 12.0;
 
 impl Stage {
-    /// Turns heads and eyes until `end`; if that is not later than the clock, it is an instant.
-    pub(super) fn update_gazes(
-        &mut self,
-        end: f64,
-        scene: &dyn Scene,
-        mut sampler: Option<Sampler<'_>>,
-    ) {
-        let (start, mut targets) = (self.time, std::mem::take(&mut self.spare_targets));
-        for place in 0..self.links.by_name.len() {
-            let index = self.links.by_name[place];
-            let Some(character) = self.entities[index].present_character() else { continue };
-            let singled_out = self.singled_out(index, character);
-            self.gather_targets(index, character, &singled_out, &mut targets);
-            let marker =
-                singled_out.ahead.map(|it| &self.entities[it]).filter(|it| it.is_present());
-            let ahead = character.walk_ahead.or(marker.map(|it| it.frame.position));
-
-            let world = World(&self.geometry.level, scene);
-            let Entity { state: State::Character(character), frame, subject, .. } =
-                &mut self.entities[index]
-            else {
-                continue;
-            };
-            let surroundings = Surroundings::new(&targets)
-                .with_focus(singled_out.focus, character.effort)
-                .with_ahead(ahead)
-                .with_trainee(singled_out.trainee)
-                .with_scene(&world);
-            let (id, root, posture) =
-                (PartId(index), character.given_root, character.scaled_posture());
-            let before = (character.gaze.pose(), character.gaze.trainee_look());
-            let pose = match &mut sampler {
-                _ if end <= start => character.gaze.teleport(root, &posture, &surroundings),
-                None => character.gaze.update_among(end - start, root, &posture, &surroundings),
-                Some((rate, report)) => {
-                    let times = ((start * *rate) as u64..)
-                        .map(|tick| tick as f64 / *rate)
-                        .skip_while(|time| *time <= start);
-                    let instants = times.take_while(|time| *time <= end).map(|time| time - start);
-                    character.gaze.update_sampled(
-                        end - start,
-                        root,
-                        &posture,
-                        &surroundings,
-                        instants,
-                        |at, pose| report(id, start + at, pose),
-                    )
-                }
-            };
-            // It was placed by its plans, and may have changed them since.
-            if pose.root != subject.pose.rotation {
-                let turn = quat::mul(pose.root, subject.pose.rotation.conjugate());
-                frame.rotation = quat::normalize(quat::mul(turn, frame.rotation));
-                subject.pose = Pose::new(pose.position, pose.root);
-            }
-            self.give_notice(id, before, (end - start).max(0.0));
-        }
-        self.spare_targets = targets;
-    }
-
-    fn singled_out(&self, index: usize, character: &Character) -> SingledOut {
+    pub(super) fn singled_out(&self, index: usize, character: &Character) -> SingledOut {
         let Part::Character(settings) = &self.entities[index].settings else {
             return SingledOut::default();
         };
         let mut links = self.links.of[index].look_targets.iter().skip(character.weights.len());
         let [look_at, ahead, trainee] = [&settings.look_at, &settings.ahead, &settings.trainee]
             .map(|name| name.as_ref().and_then(|_| links.next().copied()));
-        let key = |other: usize| self.entities[other].key;
         let focus = match character.look_order {
-            LookOrder::AsSet => look_at.map(key),
-            LookOrder::Commanded(focus) => focus,
+            LookOrder::AsSet => look_at.map(|other| (self.entities[other].key, Some(other))),
+            LookOrder::Commanded(focus) => focus.map(|key| (key, self.links.with_key(key))),
         };
-        SingledOut { focus, ahead, trainee: trainee.map(key) }
+        SingledOut { focus, ahead, trainee }
     }
 
-    /// Its attention list, what it has been told of, and the people that it may notice or talk with.
-    fn gather_targets(
+    /// Adds its attention list, what it has been told of, and the people that it may notice or talk with.
+    pub(super) fn gather_targets(
         &self,
         index: usize,
         character: &Character,
@@ -106,24 +64,25 @@ impl Stage {
         let (own, settings) = (&self.entities[index], character.gaze.settings());
         let target =
             |other: usize, interest| self.entities[other].as_target().with_interest(interest);
-        targets.clear();
-        let listed = self.links.of[index]
-            .look_targets
-            .iter()
-            .copied()
-            .zip(character.weights.iter().copied());
-        let told_of =
-            singled_out.focus.into_iter().chain(character.gaze.minded()).chain(singled_out.trainee);
-        for (other, interest) in
-            listed.chain(told_of.filter_map(|key| Some((self.links.with_key(key)?, 0.0))))
-        {
-            let is_new =
-                interest > 0.0 || targets.iter().all(|it| it.id != self.entities[other].key);
+        let first = targets.len();
+        let mut add = |other: usize, interest: f32| {
+            let key = self.entities[other].key;
+            let is_new = interest > 0.0 || targets[first..].iter().all(|it| it.id != key);
             if is_new && self.entities[other].is_present() {
                 targets.push(target(other, interest));
             }
+        };
+        for (other, interest) in self.links.of[index].look_targets.iter().zip(&character.weights) {
+            add(*other, *interest);
         }
-        if settings.notice.is_none() && settings.talk.is_none() {
+        if let Some((_, Some(focus))) = singled_out.focus {
+            add(focus, 0.0);
+        }
+        character
+            .gaze
+            .minded(|key| self.links.with_key(key).into_iter().for_each(|it| add(it, 0.0)));
+        singled_out.trainee.into_iter().for_each(|trainee| add(trainee, 0.0));
+        if !character.minds_people() {
             return;
         }
         let near = settings.notice.as_ref().and_then(|it| it.near).unwrap_or(0.0);
@@ -136,7 +95,7 @@ impl Stage {
             let is_partner = own.talks_with(person);
             let is_listed =
                 || self.links.of[index].look_targets[..character.weights.len()].contains(&other);
-            match targets[..count].iter_mut().find(|it| it.id == person.key) {
+            match targets[first..count].iter_mut().find(|it| it.id == person.key) {
                 Some(known) if is_partner && !is_listed() => known.interest = 1.0,
                 None if is_partner
                     || settings.notice.is_some() && own.distance_to(person) < reach =>
@@ -149,12 +108,7 @@ impl Stage {
     }
 
     /// Tells of what has changed in the `dt` seconds since `before`.
-    fn give_notice(
-        &mut self,
-        id: PartId,
-        (before, looked): (GazePose, Option<TraineeLook>),
-        dt: f64,
-    ) {
+    pub(super) fn give_notice(&mut self, id: PartId, before: Before, dt: f64) {
         let Some(Character { gaze, .. }) = self.entities[id.0].state.character() else { return };
         let (pose, part) = (gaze.pose(), |key| self.links.with_key(key).map(PartId));
         let notices = &mut self.notices;
@@ -169,12 +123,12 @@ impl Stage {
             turn.began.then_some(Notice::TurnStarted(id, turn.goal - turn.yaw)),
             turn.ended.then_some(Notice::TurnEnded(id)),
         ];
-        if before.body.is_turning {
+        if before.is_turning {
             news.reverse();
         }
         notices.extend(news.into_iter().flatten());
 
-        let looks = gaze.trainee_look();
+        let (looked, looks) = (before.looked, gaze.trainee_look());
         let goes_on = looked.zip(looks).is_some_and(|(old, new)| {
             old.thing == new.thing && new.seconds > old.seconds + dt - 1e-6
         });
@@ -208,7 +162,7 @@ impl Stage {
             else {
                 continue;
             };
-            let watches = self.singled_out(index, character).focus == key
+            let watches = self.singled_out(index, character).focus.map(|(key, _)| key) == key
                 || character.gaze.pose().attending == key;
             let knows = self.links.of[index].look_targets.contains(&speaker)
                 || entity.talks_with(&self.entities[speaker]);
@@ -226,7 +180,7 @@ impl Stage {
 }
 
 impl Entity {
-    fn present_character(&self) -> Option<&Character> {
+    pub(super) fn present_character(&self) -> Option<&Character> {
         self.state.character().filter(|_| self.is_present())
     }
 

@@ -151,7 +151,7 @@ pub(crate) struct Step<'a> {
     pub interval: Interval,
     pub context: &'a Context<'a>,
     /// Its own view after the step before.
-    pub last_view: Option<View>,
+    pub last_view: Option<&'a View>,
     /// For a walker, the yaw of the camera that it goes by and the yaw per second.
     pub heading: Option<(Angle, Angle)>,
     /// It, or anything that it goes by, has been teleported.
@@ -178,6 +178,7 @@ pub(crate) struct Placed {
 
 impl Placed {
     /// Children bring their own up axis, so the turn from +Y to `up` is taken out of their frame.
+    #[inline(always)]
     fn new(subject: Subject, mut frame: Pose, up: Up) -> Self {
         if up != Up::Y {
             let upright = Axes::new(up).basis(Orientation::ZERO).rotation();

@@ -73,7 +73,7 @@ pub(super) fn film(camera: Option<&mut dyn Camera>, up: Up, step: &Step<'_>) -> 
     let seen = camera.map(|camera| Subject::from(camera.step(step.interval.dt, step.context)));
     let subject = match seen {
         Some(seen) if seen.pose.is_valid() => seen,
-        _ => step.last_view.unwrap_or_default().into(),
+        _ => step.last_view.copied().unwrap_or_default().into(),
     };
     Placed::new(subject, subject.pose, up)
 }

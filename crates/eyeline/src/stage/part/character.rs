@@ -153,6 +153,11 @@ impl Character {
         Ok(())
     }
 
+    /// Whether it looks for people around it, to notice them or to talk with them.
+    pub fn minds_people(&self) -> bool {
+        self.gaze.settings().notice.is_some() || self.gaze.settings().talk.is_some()
+    }
+
     pub fn scaled_posture(&self) -> Posture {
         Posture::new(self.posture.eyes * self.scale, self.posture.torso, self.posture.head)
     }

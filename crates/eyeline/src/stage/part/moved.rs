@@ -48,7 +48,7 @@ pub(crate) trait MovedKind: PartSettings + Send + Sync {
     fn starting_pose(&self) -> Pose;
 
     /// What others see of it at a `pose` in the world.
-    fn subject(&self, pose: Pose, last_view: Option<View>) -> Subject;
+    fn subject(&self, pose: Pose, last_view: Option<&View>) -> Subject;
 }
 
 impl PartSettings for MovedSettings {
@@ -74,7 +74,7 @@ impl MovedKind for MovedSettings {
         Pose::new(self.position, self.angles.rotation())
     }
 
-    fn subject(&self, pose: Pose, _: Option<View>) -> Subject {
+    fn subject(&self, pose: Pose, _: Option<&View>) -> Subject {
         Subject::at(pose)
     }
 }
@@ -101,7 +101,7 @@ impl MovedKind for HeadsetSettings {
         Pose::new(self.position, Axes::new(self.up).basis(self.angles).rotation())
     }
 
-    fn subject(&self, pose: Pose, last_view: Option<View>) -> Subject {
+    fn subject(&self, pose: Pose, last_view: Option<&View>) -> Subject {
         let near = last_view.map_or(self.angles, |view| view.angles);
         View::from_pose(pose, near, &Axes::new(self.up), self.lens).into()
     }
