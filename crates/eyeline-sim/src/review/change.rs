@@ -208,6 +208,20 @@ fn metrics(before: &Stored, after: &Stored) -> Vec<MetricChange> {
     moved
 }
 
+/// The settings that an older snapshot's header lacks, each with the default that it then stood for.
+const LATER_SETTINGS: [(&str, &str); 10] = [
+    ("ease", "0"),
+    ("ease_changes", "false"),
+    ("hand_over", "false"),
+    ("life", "1"),
+    ("modifiers_first", "false"),
+    ("pans_by_cursor", "false"),
+    ("repeat", "false"),
+    ("starts_when_live", "false"),
+    ("turn_about_cursor", "false"),
+    ("zone_margin", "0.3"),
+];
+
 fn settings(before: &Stored, after: &Stored) -> Vec<SettingChange> {
     let mut blocks: BTreeMap<&str, BTreeMap<&str, [Option<&str>; 2]>> = BTreeMap::new();
     for (side, stored) in [before, after].into_iter().enumerate() {
@@ -236,6 +250,9 @@ fn settings(before: &Stored, after: &Stored) -> Vec<SettingChange> {
             continue;
         }
         for (key, [was, is]) in keys.into_iter().filter(|(_, [was, is])| was != is) {
+            if was.is_none() && is.is_some_and(|value| LATER_SETTINGS.contains(&(key, value))) {
+                continue;
+            }
             let how = if was.or(is).is_some_and(|value| value.starts_with('#')) {
                 "edited".into()
             } else {

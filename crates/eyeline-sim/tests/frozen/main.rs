@@ -9,7 +9,7 @@ use eyeline::journal::Journal;
 use eyeline::prelude::*;
 use eyeline::settings;
 use eyeline_sim::Simulator;
-use eyeline_sim::review::Stored;
+use eyeline_sim::review::{Change, Stored};
 
 fn simulator() -> Simulator {
     Simulator::default().with_files(|path| match path.to_str() {
@@ -47,6 +47,16 @@ fn a_snapshot_gives_up_its_settings_metrics_and_motion() {
     let track =
         motion.tracks.iter().find(|track| track.owner == "headset" && track.field == "x").unwrap();
     assert!((track.at(motion.times.len() - 1).unwrap() - 3.0).abs() < 1e-4);
+}
+
+#[test]
+fn a_setting_that_is_only_new_is_not_taken_for_a_cause() {
+    let stored = Stored::parse(include_str!("1/scenario.snap")).unwrap();
+    let scenario = simulator().parse("frozen.ron", include_str!("1/scenario.ron")).unwrap();
+    let today = Stored::parse(&scenario.run().snapshot.to_file(None)).unwrap();
+    assert!(today.settings.len() > stored.settings.len());
+    let causes = Change::between(&stored, &today).settings;
+    assert_eq!(causes, []);
 }
 
 #[test]
