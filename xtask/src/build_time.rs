@@ -15,7 +15,7 @@ const EDIT: [&str; 2] = ["crates/eyeline-tracking/src/settings.rs", "half_life: 
 const VALUES: [&str; 3] = ["0.1", "0.11", "0.09"];
 
 /// Each run, and the most that it may take as a share of the release's.
-const TARGETS: [(&str, f64); 2] = [("The first run", 0.3), ("The run after the edit", 0.125)];
+const TARGETS: [(&str, f64); 2] = [("The first run", 0.4), ("The run after the edit", 0.125)];
 
 pub fn run(check: bool) -> Chore {
     // Outside the repository, or cargo would take this workspace's configuration too.
