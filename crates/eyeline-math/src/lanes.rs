@@ -24,6 +24,9 @@ pub const ARE_VECTORS: bool = !cfg!(debug_assertions)
 
 /// Which cases a piece of arithmetic deals with.
 pub trait Cases {
+    /// If so, the arithmetic must use no vector type of its own.
+    const ARE_IN_LANES: bool;
+
     /// Asked before a branch that lanes can't take. Returns whether to take it.
     fn is_rare(&mut self, applies: bool) -> bool;
 }
@@ -32,6 +35,8 @@ pub trait Cases {
 pub struct All;
 
 impl Cases for All {
+    const ARE_IN_LANES: bool = false;
+
     #[inline(always)]
     fn is_rare(&mut self, applies: bool) -> bool {
         applies
@@ -53,6 +58,8 @@ impl Common {
 }
 
 impl Cases for Common {
+    const ARE_IN_LANES: bool = true;
+
     #[inline(always)]
     fn is_rare(&mut self, applies: bool) -> bool {
         self.met_another |= applies;

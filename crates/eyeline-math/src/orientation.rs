@@ -29,9 +29,16 @@ pub struct Orientation {
 /// Closer to the vertical than this sine, rounding decides the heading.
 const POLE: f32 = 1e-6;
 
+/// The angles of three points from the x axis, by whichever way suits the cases.
 #[inline(always)]
-fn atan2(y: f32, x: f32) -> Angle {
-    Angle::degrees(trig::atan2(y, x).into())
+fn angles_of<C: Cases>(y: Vec3, x: Vec3) -> [Angle; 3] {
+    let degrees = if C::ARE_IN_LANES {
+        Vec3::new(trig::atan2(y.x, x.x), trig::atan2(y.y, x.y), trig::atan2(y.z, x.z))
+    } else {
+        trig::four_atan2(y.extend(y.z), x.extend(x.z)).truncate()
+    };
+    let degrees = degrees.as_dvec3();
+    [Angle::degrees(degrees.x), Angle::degrees(degrees.y), Angle::degrees(degrees.z)]
 }
 
 impl Orientation {
@@ -63,10 +70,10 @@ impl Orientation {
     #[must_use]
     #[doc(hidden)]
     #[inline(always)]
-    pub fn facing_in(self, direction: Vec3, cases: &mut impl Cases) -> Self {
+    pub fn facing_in<C: Cases>(self, direction: Vec3, cases: &mut C) -> Self {
         let Vec3 { x, y, z } = direction;
         let level = (x * x + z * z).sqrt();
-        let (yaw, pitch) = (atan2(-x, -z), atan2(y, level));
+        let [yaw, pitch, _] = angles_of::<C>(Vec3::new(-x, y, y), Vec3::new(-z, level, level));
         if level > POLE * y.abs() + 1e-9 && level < f32::INFINITY {
             Self::new(yaw.nearest_in(self.yaw, cases), pitch, self.roll)
         } else if (1e-9..f32::INFINITY).contains(&(level + y.abs())) {
@@ -87,14 +94,14 @@ impl Orientation {
     #[must_use]
     #[doc(hidden)]
     #[inline(always)]
-    pub fn from_basis_in(basis: Basis, near: Self, cases: &mut impl Cases) -> Self {
+    pub fn from_basis_in<C: Cases>(basis: Basis, near: Self, cases: &mut C) -> Self {
         let Basis { right, up, back } = basis;
         let level = (back.x * back.x + back.z * back.z).sqrt();
         if cases.is_rare(!(0.1..2.0).contains(&level)) {
             return Self::from_steep_basis(basis, near);
         }
-        let (yaw, pitch, roll) =
-            (atan2(back.x, back.z), atan2(-back.y, level), atan2(right.y, up.y));
+        let [yaw, pitch, roll] =
+            angles_of::<C>(Vec3::new(back.x, -back.y, right.y), Vec3::new(back.z, level, up.y));
         Self::new(yaw.nearest_in(near.yaw, cases), pitch, roll.nearest_in(near.roll, cases))
     }
 
@@ -113,18 +120,16 @@ impl Orientation {
         Self::from_basis(Basis::from_rotation(rotation), Self::ZERO)
     }
 
-    /// The sine and cosine of the yaw and of the pitch, each times `factor`.
     #[inline(always)]
-    fn sines(self, factor: f64) -> [f32; 4] {
-        trig::sin_cos(DVec2::new(self.yaw.to_degrees(), self.pitch.to_degrees()) * factor)
-            .to_array()
+    fn yaw_and_pitch(self) -> DVec2 {
+        DVec2::new(self.yaw.to_degrees(), self.pitch.to_degrees())
     }
 
     /// The unit vector along the line of sight.
     #[must_use]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn forward(self) -> Vec3 {
-        let [sy, cy, sp, cp] = self.sines(1.0);
+        let [sy, cy, sp, cp] = trig::sin_cos_singly(self.yaw_and_pitch());
         Vec3::new(-sy * cp, sp, -cy * cp)
     }
 
@@ -132,7 +137,7 @@ impl Orientation {
     #[must_use]
     #[inline(always)]
     pub fn basis(self) -> Basis {
-        let [sy, cy, sp, cp] = self.sines(1.0);
+        let [sy, cy, sp, cp] = trig::sin_cos(self.yaw_and_pitch()).to_array();
         let right = Vec3::new(cy, 0.0, -sy);
         let (up, back) = (Vec3::new(sy * sp, cp, cy * sp), Vec3::new(sy * cp, -sp, cy * cp));
         if self.roll == Angle::ZERO {
@@ -146,10 +151,10 @@ impl Orientation {
     #[must_use]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn rotation(self) -> Quat {
-        let [sy, cy, sp, cp] = self.sines(0.5);
+        let [sy, cy, sp, cp] = trig::sin_cos_singly(self.yaw_and_pitch() * 0.5);
         let (mut x, mut y, mut z, mut w) = (cy * sp, sy * cp, -(sy * sp), cy * cp);
         if self.roll != Angle::ZERO {
-            let [sr, cr, ..] = trig::sin_cos(DVec2::splat(self.roll.to_degrees() * 0.5)).to_array();
+            let [sr, cr, ..] = trig::sin_cos_singly(DVec2::splat(self.roll.to_degrees() * 0.5));
             (x, y, z, w) = (x * cr + y * sr, y * cr - x * sr, z * cr + w * sr, w * cr - z * sr);
         }
         Quat::from_xyzw(x, y, z, w)

@@ -141,7 +141,7 @@ fn slerp_apart(from: Quat, to: Quat, fraction: f32) -> Quat {
         (part.xyz(), part.w)
     } else {
         let half = trig::atan2(sine, w) * fraction;
-        let [sin, cos, ..] = trig::sin_cos(DVec2::splat(half.into())).to_array();
+        let [sin, cos, ..] = trig::sin_cos_singly(DVec2::splat(half.into()));
         (axis * (sin / sine), cos)
     };
     mul(from, from_parts(axis, w))
