@@ -200,8 +200,7 @@ impl Gaze {
         surroundings: &Surroundings<'_>,
         samples: Option<Samples<'_>>,
     ) -> GazePose {
-        self.pose.eye_contact_changed = false;
-        (self.pose.body.began, self.pose.body.ended) = (false, false);
+        self.pose.forget_news();
         if is_time_step(dt) {
             self.advance(dt, root, animated, surroundings, samples);
         }

@@ -289,6 +289,12 @@ impl GazePose {
         Angle::degrees(trig::atan2(left.cross(right).length(), left.dot(right)).into())
     }
 
+    /// Clears what began or ended in its update, so that a pose that is held tells of that only once.
+    #[inline]
+    pub(crate) fn forget_news(&mut self) {
+        (self.eye_contact_changed, self.body.began, self.body.ended) = (false, false, false);
+    }
+
     /// Whether it has any say in where the eyes point.
     #[inline]
     pub(crate) fn turns_eyes(&self) -> bool {

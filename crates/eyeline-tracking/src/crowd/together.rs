@@ -25,11 +25,11 @@ struct Shared<'a> {
 type Rows<'a> = (&'a [Pose], &'a [Option<Target>], &'a mut [GazePose]);
 
 impl Crowd {
-    /// Updates every member at once, which in a release build is about three times as fast as
-    /// [`for_each`](Self::for_each), and gives the same bits.
+    /// Updates every member at once, in the processor's vector lanes. In a release build that is
+    /// faster than [`for_each`](Self::for_each), and it gives the same bits.
     ///
     /// Each slice has an item for each member. A member that one of them is too short for is left as
-    /// it is, and so is everything if `dt` is zero, negative or NaN.
+    /// it is. If `dt` is zero, negative or NaN, every member holds its pose.
     ///
     /// ```
     /// use eyeline_math::Pose;
@@ -61,7 +61,8 @@ impl Crowd {
     /// The same for members that share an [`Armature`]: it reads each one's posture from its animated
     /// `joints`, updates it, and lays the look over those joints.
     ///
-    /// `poses` must still hold the results of the last frame. For a model with morph targets, pass
+    /// `poses` must still hold the results of the last frame. Those are laid over the joints again if
+    /// `dt` changes nothing, so heads stay turned in a paused game. For a model with morph targets, pass
     /// each new pose to [`Armature::face`].
     pub fn update_rigged(
         &mut self,
@@ -131,8 +132,7 @@ impl Crowd {
     /// What is shared, and the members to update, given the `lengths` of the slices.
     fn split(&mut self, dt: f64, lengths: [usize; 4]) -> (Shared<'_>, &mut [MemberState]) {
         let count = lengths.into_iter().fold(self.members.len(), usize::min);
-        let members = &mut self.members[..if is_time_step(dt) { count } else { 0 }];
-        (Shared { dt, resolved: &self.resolved, people: &self.people }, members)
+        (Shared { dt, resolved: &self.resolved, people: &self.people }, &mut self.members[..count])
     }
 }
 
@@ -146,6 +146,9 @@ impl Shared<'_> {
         (roots, targets, poses): Rows<'_>,
     ) {
         let (Self { dt, resolved, people }, count) = (self, members.len().min(poses.len()));
+        if !is_time_step(dt) {
+            return poses[..count].iter_mut().for_each(GazePose::forget_news);
+        }
         for start in (0..count).step_by(LANES) {
             let (members, next) = members[start..].split_at_mut(LANES.min(count - start));
             let poses = &mut poses[start..];

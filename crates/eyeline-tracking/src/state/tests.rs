@@ -271,3 +271,21 @@ fn members_beyond_the_shortest_slice_and_frames_of_no_length_change_nothing() {
     crowd.update_all(0.5, &roots, &postures, &targets, &mut poses);
     assert_eq!(poses.map(|it| it.attending.is_some()), std::array::from_fn(|row| row < 17));
 }
+
+#[test]
+fn a_paused_crowd_keeps_its_heads_turned_and_repeats_no_news() {
+    let skeleton = any_skeleton(0);
+    let armature = Armature::detect(&skeleton).unwrap();
+    let mut crowd = Crowd::new(GazeSettings::default(), armature.rig(), 0..5).unwrap();
+    let (roots, targets) = ([Pose::IDENTITY; 5], [Some(Target::point(1, [2.0, 1.6, -2.0])); 5]);
+    let mut update = |dt, poses: &mut [GazePose]| {
+        let mut joints = vec![skeleton.rest_pose(); 5];
+        crowd.update_rigged(dt, &roots, (&armature, &mut joints), &targets, poses);
+        joints
+    };
+    let mut poses = [GazePose::default(); 5];
+    let (turned, held) = (update(2.0, &mut poses), poses);
+    assert_ne!(turned[0], skeleton.rest_pose());
+    poses[0].eye_contact_changed = true;
+    assert_eq!((update(0.0, &mut poses), poses), (turned, held));
+}
