@@ -128,7 +128,7 @@ fn separate_gazes_and_their_samples_are_the_same_in_lanes() {
         let kinds = [any_settings(random, seed), any_settings(random, seed + 1)];
         let gaze = |index: u64| {
             let rig = Rig::default().with_eye_separation(0.05 + 0.001 * index as f32);
-            Gaze::new(kinds[usize::from(index % 3 == 0)].clone(), rig, index).unwrap()
+            Gaze::new(kinds[usize::from(index.is_multiple_of(3))].clone(), rig, index).unwrap()
         };
         let mut people = Vec::from_iter((0..21).map(|index| Person::new(100 * seed + index)));
         let mut together = Vec::from_iter((0..21).map(gaze));
