@@ -88,7 +88,7 @@ fn edited(old: &Value, choice: u8, other: Option<&Value>) -> Value {
         (_, 1) => other.cloned().unwrap_or_default(),
         (Value::Bool(flag), _) => json!(!flag),
         (Value::Number(number), kind) if number.is_f64() => {
-            let power = 10_f64.powf(size - 14.0);
+            let power = 10_u128.pow((choice / 8).into()) as f64 / 1e14;
             json!(
                 [0.0, power, -power, size / 16.0, size, number.as_f64().unwrap_or(0.0) + power]
                     [usize::from(kind - 2)]
