@@ -113,9 +113,7 @@ impl Stage {
     pub(super) fn instant_with_cuts(&mut self, scene: &dyn Scene, among: Among) {
         self.hand_over();
         self.place_parts(Interval::default(), None, scene, Some(among));
-        if self.links.has_character {
-            self.update_gazes(self.time, scene, None);
-        }
+        self.update_gazes(self.time, scene, None);
     }
 
     /// A step of no length, in which whatever has changed jumps.

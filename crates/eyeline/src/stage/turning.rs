@@ -59,6 +59,10 @@ impl Stage {
         scene: &dyn Scene,
         sampler: Option<Sampler<'_>>,
     ) {
+        // Otherwise a stage of many cameras would be searched at each command.
+        if !self.links.has_character {
+            return;
+        }
         let mut lookers = std::mem::take(&mut self.spare_lookers);
         let step = &mut Step { start: self.time, end, scene, sampler };
         for place in 0..self.links.by_name.len() {
