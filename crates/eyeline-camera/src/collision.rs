@@ -248,9 +248,9 @@ eyeline_math::saved! {
     struct SavedCollider("Boom") for Collider {
         shoulder: SavedSegment,
         arm: SavedSegment,
-        #[serde(default)]
+        #[newer]
         avoider: Option<SavedAvoider>,
-        #[serde(default)]
+        #[newer]
         mover: Option<SavedMover>,
     }
 }

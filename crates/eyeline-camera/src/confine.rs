@@ -16,8 +16,7 @@ use crate::{Camera, Context, View};
 
 settings! {
     /// For a [`Confine`] stage. The shape is in the frame of the camera's parent, if it has one.
-    #[serde(rename = "Confine")]
-    pub struct ConfineSettings {
+    pub struct ConfineSettings("Confine") {
         /// The lowest corner of the box that the camera stays in.
         min: Vec3 = Vec3::splat(-1e4), with_min in "m";
         /// The highest corner of that box.
@@ -308,15 +307,15 @@ eyeline_math::saved! {
         settings: ConfineSettings,
         origin: Vec3,
         avoider: Option<SavedAvoider>,
-        #[serde(default)]
+        #[newer]
         slider: Option<SavedSlider>,
-        #[serde(default)]
+        #[newer]
         overshoot: Vec3,
-        #[serde(default)]
+        #[newer]
         held_by: Option<Vec3>,
-        #[serde(default)]
+        #[newer]
         has_new_shape: bool,
-        #[serde(default)]
+        #[newer]
         gliding: SavedSprung,
         view: View,
     }

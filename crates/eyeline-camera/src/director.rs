@@ -390,9 +390,9 @@ eyeline_math::saved! {
         settings: DirectorSettings,
         shots: Vec<SavedShot>,
         view: View,
-        #[serde(default)]
+        #[newer]
         avoider: Option<SavedAvoider>,
-        #[serde(default)]
+        #[newer]
         chooser: SavedChooser,
     } then Director::rebuild_after_loading;
 
@@ -402,9 +402,9 @@ eyeline_math::saved! {
         elapsed: f64,
         view: View,
         own_yaw: Angle,
-        #[serde(default)]
+        #[newer]
         bend: Option<Vec3>,
-        #[serde(default)]
+        #[newer]
         is_closed: bool,
     }
 }

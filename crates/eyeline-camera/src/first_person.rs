@@ -16,8 +16,7 @@ use crate::{
 
 settings! {
     /// For a [`FirstPerson`] camera.
-    #[serde(rename = "FirstPerson")]
-    pub struct FirstPersonSettings {
+    pub struct FirstPersonSettings("FirstPerson") {
         /// Where the eye starts.
         position: Vec3 = Vec3::ZERO, with_position in "m";
         /// The yaw it starts with.
@@ -461,7 +460,7 @@ eyeline_math::saved! {
         roll: Angle,
         winding as mount_turn: SavedMountTurn,
         view: View,
-        #[serde(default)]
+        #[newer]
         collider: SavedCollider,
     } then FirstPerson::rebuild_after_loading;
 }

@@ -19,8 +19,7 @@ use crate::{
 
 settings! {
     /// For a [`Follow`] camera. The screen runs from -1 to 1, rightward and upward.
-    #[serde(rename = "Follow")]
-    pub struct FollowSettings {
+    pub struct FollowSettings("Follow") {
         /// The part that it follows, which a stage requires.
         target: Option<String> = None, with_target(name) names Part;
         /// How far above the target it aims.

@@ -9,8 +9,7 @@ use crate::{Camera, Context, FramingSettings, View};
 
 settings! {
     /// For a [`Frame`] stage. The screen runs from -1 to 1, rightward and upward.
-    #[serde(rename = "Frame")]
-    pub struct FrameSettings {
+    pub struct FrameSettings("Frame") {
         /// The part that it aims at. Without one, it aims at what the camera already films.
         target: Option<String> = None, with_target(name) names Part;
         /// How far above the target it aims.

@@ -15,8 +15,7 @@ use crate::{
 
 settings! {
     /// For a [`FreeFlight`] camera.
-    #[serde(rename = "FreeFlight")]
-    pub struct FreeFlightSettings {
+    pub struct FreeFlightSettings("FreeFlight") {
         /// Where it starts.
         position: Vec3 = Vec3::ZERO, with_position in "m";
         /// The yaw it starts with.
@@ -240,7 +239,7 @@ eyeline_math::saved! {
         angles: Orientation,
         winding as mount_turn: SavedMountTurn,
         view: View,
-        #[serde(default)]
+        #[newer]
         collider: SavedCollider,
     }
 }

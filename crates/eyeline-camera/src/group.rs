@@ -15,8 +15,7 @@ use crate::{Camera, CollisionSettings, Context, FieldOfView, Lens, View};
 
 settings! {
     /// For a [`Group`] camera.
-    #[serde(rename = "Group")]
-    pub struct GroupSettings {
+    pub struct GroupSettings("Group") {
         /// The parts to keep in the picture.
         members: Vec<Member> = vec![], with_members;
         /// How it fits them into the picture.
@@ -364,11 +363,11 @@ eyeline_math::saved! {
         size_offset: f64,
         winding as mount_turn: SavedMountTurn,
         view: View,
-        #[serde(default)]
+        #[newer]
         collider: SavedCollider,
-        #[serde(default)]
+        #[newer]
         absent: Vec<usize>,
-        #[serde(default)]
+        #[newer]
         returning: Vec<usize>,
     } then Group::rebuild_after_loading;
 }

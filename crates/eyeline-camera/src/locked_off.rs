@@ -9,8 +9,7 @@ use crate::{Camera, CollisionSettings, Context, Lens, View};
 
 settings! {
     /// For a [`LockedOff`] camera.
-    #[serde(rename = "LockedOff")]
-    pub struct LockedOffSettings {
+    pub struct LockedOffSettings("LockedOff") {
         /// Where it stands, or where it sits on its parent.
         position: Vec3 = Vec3::ZERO, with_position in "m";
         /// The yaw that it faces.

@@ -12,8 +12,7 @@ use crate::{Camera, CameraMessage, Context, MessageError, View};
 
 settings! {
     /// For a [`Mixer`].
-    #[serde(rename = "Mixer")]
-    pub struct MixerSettings {
+    pub struct MixerSettings("Mixer") {
         /// The cameras to mix, as `(name, weight)`. Only the ratios of the weights count, and if all are 0
         /// they count alike.
         cameras: Vec<(String, f64)> = vec![], with_cameras in "ratio" names Camera;

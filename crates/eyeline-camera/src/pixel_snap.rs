@@ -7,8 +7,7 @@ use crate::{Camera, Context, View};
 
 settings! {
     /// For a [`PixelSnap`] stage.
-    #[serde(rename = "PixelSnap")]
-    pub struct PixelSnapSettings {
+    pub struct PixelSnapSettings("PixelSnap") {
         /// How many pixels of the art make one metre.
         pixels_per_metre: f32 = 32.0, with_pixels_per_metre(f32) [positive] in "pixels/m";
     }

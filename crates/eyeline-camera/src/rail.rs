@@ -15,8 +15,7 @@ use crate::{Camera, CameraMessage, CollisionSettings, Context, Lens, MessageErro
 
 settings! {
     /// For a [`Rail`] camera.
-    #[serde(rename = "Rail")]
-    pub struct RailSettings {
+    pub struct RailSettings("Rail") {
         /// The points that the rail curves through.
         points: Vec<Vec3> = vec![], with_points in "m";
         /// Whether the last point is joined to the first. An open rail stops at its ends.
@@ -318,9 +317,9 @@ eyeline_math::saved! {
         angles: Orientation,
         winding as mount_turn: SavedMountTurn,
         view: View,
-        #[serde(default)]
+        #[newer]
         collider: SavedCollider,
-        #[serde(default)]
+        #[newer]
         elapsed: f64,
     } then Rail::rebuild_after_loading;
 }

@@ -13,8 +13,7 @@ use crate::{Camera, CameraMessage, Context, ImpulseSettings, MessageError, View}
 
 settings! {
     /// For a [`Shake`].
-    #[serde(rename = "Shake")]
-    pub struct ShakeSettings {
+    pub struct ShakeSettings("Shake") {
         /// The camera whose view is shaken. A stage requires this, except within a `Composed` camera, where
         /// it is left out.
         camera: Option<String> = None, with_camera(name) names Camera;

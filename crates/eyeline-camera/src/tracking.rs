@@ -16,8 +16,7 @@ use crate::{Camera, CollisionSettings, Context, FramingSettings, Lens, Subject, 
 
 settings! {
     /// For a [`Tracking`] camera.
-    #[serde(rename = "Tracking")]
-    pub struct TrackingSettings {
+    pub struct TrackingSettings("Tracking") {
         /// Where it stands, or where it sits on its `parent`.
         position: Vec3 = Vec3::ZERO, with_position in "m";
         /// The part that it films, which a stage requires.

@@ -13,8 +13,7 @@ use crate::{Camera, CollisionSettings, Context, Lens, Subject, View};
 
 settings! {
     /// For a [`TwoShot`].
-    #[serde(rename = "TwoShot")]
-    pub struct TwoShotSettings {
+    pub struct TwoShotSettings("TwoShot") {
         /// The part whose shoulder it looks over, which a stage requires.
         over: Option<String> = None, with_over(name) names Part;
         /// The part that it looks at, which a stage requires.
@@ -184,7 +183,7 @@ eyeline_math::saved! {
         line: Orientation,
         winding as mount_turn: SavedMountTurn,
         view: View,
-        #[serde(default)]
+        #[newer]
         collider: SavedCollider,
     }
 }

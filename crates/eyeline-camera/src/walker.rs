@@ -13,8 +13,7 @@ use crate::kind::{Common, Link, PartSettings, Role};
 
 settings! {
     /// For a [`Walker`].
-    #[serde(rename = "Walker")]
-    pub struct WalkerSettings {
+    pub struct WalkerSettings("Walker") {
         /// Where its feet start.
         position: Vec3 = Vec3::ZERO, with_position in "m";
         /// Its speed with the stick pushed all the way.
@@ -253,13 +252,13 @@ eyeline_math::saved! {
         settings: WalkerSettings,
         position: DVec3,
         facing: Angle,
-        #[serde(default)]
+        #[newer]
         gait: SavedGait,
-        #[serde(default)]
+        #[newer]
         steering: (Angle, Vec2),
-        #[serde(default)]
+        #[newer]
         keeps_heading: bool,
-        #[serde(default)]
+        #[newer]
         speed: f64,
     }
 }

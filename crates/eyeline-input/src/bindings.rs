@@ -104,8 +104,8 @@ settings! {
         /// Which input it keeps from the contexts and actions below it.
         consumes: Consumes = Consumes::Bound, with_consumes;
         /// Its actions, by name.
-        #[serde(deserialize_with = "eyeline_math::settings::unique_names")]
-        actions: BTreeMap<String, ActionSettings> = BTreeMap::new(), with_actions;
+        actions: BTreeMap<String, ActionSettings> = BTreeMap::new(), with_actions
+            read by eyeline_math::settings::unique_names;
     }
 }
 

@@ -380,12 +380,12 @@ eyeline_math::saved! {
         actions: SavedActions,
         reported: usize,
         field_of_view: Option<Angle>,
-        #[serde(default)]
+        #[newer]
         time_scale: Option<f64>,
         pending: Intent,
-        #[serde(default)]
+        #[newer]
         pointer: SavedPointer,
-        #[serde(default)]
+        #[newer]
         is_keyboard_on_ui: bool,
     } then Controls::check_after_loading;
 }

@@ -86,7 +86,7 @@ eyeline_math::saved! {
         pointing: Option<Angle>,
         size: f64,
         elapsed: f64,
-        #[serde(default)]
+        #[newer]
         owed: f64,
     }
 }

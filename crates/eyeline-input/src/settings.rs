@@ -26,12 +26,12 @@ settings! {
         /// What becomes of looking while [`TimeScale`](crate::InputEvent::TimeScale) slows the game.
         slow_motion: SlowMotion = SlowMotion::SlowsSticks, with_slow_motion;
         /// The game's actions, by name.
-        #[serde(deserialize_with = "eyeline_math::settings::unique_names")]
-        actions: BTreeMap<String, ActionSettings> = BTreeMap::new(), with_actions;
+        actions: BTreeMap<String, ActionSettings> = BTreeMap::new(), with_actions
+            read by eyeline_math::settings::unique_names;
         /// Further sets of actions that can be switched on, such as a menu's, by name. They get a press
         /// before `actions` do.
-        #[serde(deserialize_with = "eyeline_math::settings::unique_names")]
-        contexts: BTreeMap<String, ContextSettings> = BTreeMap::new(), with_contexts;
+        contexts: BTreeMap<String, ContextSettings> = BTreeMap::new(), with_contexts
+            read by eyeline_math::settings::unique_names;
         /// Gestures on a touch screen or a trackpad. Without this block, touches and pinches do nothing and
         /// a trackpad's scrolling zooms.
         touch: Option<TouchSettings> = None, with_touch;

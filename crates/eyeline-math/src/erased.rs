@@ -6,6 +6,7 @@
 //! job: it flattens errors to text, and takes longer to build than the code that it saves.
 
 mod error;
+mod fields;
 mod format;
 mod reader;
 
@@ -14,9 +15,11 @@ use std::marker::PhantomData;
 
 use serde::de::{self, Deserializer};
 
-use self::error::Error;
+pub use self::error::Error;
+pub use self::fields::{Fresh, Layout, Over, OverBy, read_fields};
 use self::format::{AnyDeserializer, AnyEnum, AnyMap, AnySeq, with_format};
 use self::reader::{Plain, Seeding};
+use crate::settings::{Checked, Validate};
 
 /// Reads a `T` from any format, through code that does not depend on the format.
 pub fn deserialize<'de, T: de::Deserialize<'de>, D: Deserializer<'de>>(
@@ -28,11 +31,27 @@ pub fn deserialize<'de, T: de::Deserialize<'de>, D: Deserializer<'de>>(
     Ok(value)
 }
 
+/// A `T` that is read in that way, for a format's `from_str`. It is not for a game's own types, since
+/// RON reads an untagged enum by looking at the type of its visitor.
+pub struct Erased<T>(pub T);
+
+impl<'de, T: de::Deserialize<'de>> de::Deserialize<'de> for Erased<T> {
+    fn deserialize<D: Deserializer<'de>>(format: D) -> Result<Self, D::Error> {
+        deserialize(format).map(Self)
+    }
+}
+
+impl<T: Validate> Validate for Erased<T> {
+    fn validate(&self) -> Checked {
+        self.0.validate()
+    }
+}
+
 /// The deserializer that types see.
-struct Reader<'a, 'de>(&'a mut dyn AnyDeserializer<'de>);
+pub struct Reader<'a, 'de>(&'a mut dyn AnyDeserializer<'de>);
 
 /// Reads one value and keeps it.
-trait AnySeed<'de> {
+pub trait AnySeed<'de> {
     fn read(&mut self, reader: Reader<'_, 'de>) -> Result<(), Error>;
 }
 

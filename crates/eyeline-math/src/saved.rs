@@ -56,8 +56,9 @@ pub fn read<'de, Form: Deserialize<'de>, T: SavedAs<Form>, D: Deserializer<'de>>
 /// stored struct SavedCrane("Crane") for Crane {     // `stored` gives `Crane` its serde traits
 ///     settings: CraneSettings,
 ///     boom as arm: SavedArm,                        // `boom` in files, `arm` in the struct
-///     #[serde(default)]
-///     sway: f64,                                    // newer than some users' files
+///     #[newer]
+///     sway: f64,                                    // not in older files, where it is the default
+///     ..{ reach: 0.0 }                              // not saved, and loaded as this
 /// } then Crane::rebuild                             // checks across fields, and rebuilds caches
 /// ```
 ///
@@ -142,7 +143,7 @@ macro_rules! saved {
                 Ok(match form {$(
                     $form::$variant $(($value))? $({ $($field),* })? => Self::$variant
                         $(($crate::saved::SavedAs::restore($value)?))?
-                        $({ $($field: $crate::saved::restore_field(stringify!($field), $field)?),* })?,
+                        $({ $($field: $crate::saved!(@restore $field, $field)),* })?,
                 )*})
             }
         }
@@ -168,39 +169,63 @@ macro_rules! saved {
     };
     (
         @struct $form:ident($name:literal) for $live:ty [$($version:ident)?] {
-            $($(#[$meta:meta])* $field:ident $(as $live_field:ident)?: $type:ty,)*
+            $($(#[$newer:ident])? $field:ident $(as $live_field:ident)?: $type:ty,)*
+            $(..{ $($unsaved:ident: $start:expr),+ })?
         } $($then:path)?
     ) => {
-        #[derive(serde::Serialize, serde::Deserialize)]
-        #[serde(rename = $name)]
         pub(crate) struct $form {
-            $($(#[$meta])* $field: $type,)*
-            $(
-                #[serde(default, skip_serializing)]
-                #[allow(dead_code, reason = "reading it is what checks it")]
-                $version: $crate::saved::Version,
-            )?
+            $($field: $type,)*
         }
+
+        impl<'de> serde::Deserialize<'de> for $form {
+            fn deserialize<D: serde::Deserializer<'de>>(format: D) -> Result<Self, D::Error> {
+                use $crate::erased::{Fresh, Layout, read_fields};
+                const LAYOUT: &Layout = &Layout {
+                    name: $name,
+                    fields: &[$(stringify!($field),)* $(stringify!($version))?],
+                    is_needed: &[
+                        $($crate::saved!(@is_needed $($newer)?),)*
+                        $($crate::saved!(@is_needed $version))?
+                    ],
+                    skips_unknown_fields: true,
+                };
+                $(let mut $field = Fresh(None);)*
+                // Reading the version is what checks it.
+                $(let mut $version = Fresh::<$crate::saved::Version>(None);)?
+                read_fields(format, LAYOUT, &mut [$(&mut $field,)* $(&mut $version)?])?;
+                Ok(Self { $($field: $crate::saved!(@value $field.0 $(, $newer)?),)* })
+            }
+        }
+
+        $crate::write_fields!($form, $name, $($field)*);
 
         // `inline` puts off compiling these until a program saves something.
         impl $crate::saved::SavedAs<$form> for $live {
             #[inline]
             fn save(&self) -> $form {
-                let Self { $($($live_field:)? $field,)* } = self;
-                $form {
-                    $($field: $crate::saved::SavedAs::save($field),)*
-                    $($version: $crate::saved::Version,)?
-                }
+                let Self { $($($live_field:)? $field,)* $($($unsaved: _,)+)? } = self;
+                $form { $($field: $crate::saved::SavedAs::save($field),)* }
             }
 
             #[inline]
             fn restore(form: $form) -> Result<Self, $crate::SettingsError> {
-                $(let $field = $crate::saved::restore_field(stringify!($field), form.$field)?;)*
+                $(let $field = $crate::saved!(@restore $field, form.$field);)*
                 #[allow(unused_mut, reason = "only some have a `then`")]
-                let mut live = Self { $($($live_field:)? $field,)* };
+                let mut live = Self { $($($live_field:)? $field,)* $($($unsaved: $start,)+)? };
                 $($then(&mut live)?;)?
                 Ok(live)
             }
+        }
+    };
+    (@is_needed) => { true };
+    (@is_needed $optional:ident) => { false };
+    (@value $read:expr) => { $read.unwrap() };
+    (@value $read:expr, newer) => { $read.unwrap_or_default() };
+    // A `match`, since `map_err` and `?` would be four more functions for each type.
+    (@restore $name:tt, $form:expr) => {
+        match $crate::saved::SavedAs::restore($form) {
+            Ok(value) => value,
+            Err(error) => return Err(error.within(stringify!($name))),
         }
     };
     (@serde $form:ident for $live:ty) => {
@@ -327,7 +352,7 @@ macro_rules! tuples {
             }
 
             fn restore(form: ($($form),*)) -> Result<Self, SettingsError> {
-                Ok(($(restore_field(stringify!($index), form.$index)?),*))
+                Ok(($(crate::saved!(@restore $index, form.$index)),*))
             }
         }
     )*};

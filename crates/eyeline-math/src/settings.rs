@@ -251,23 +251,25 @@ where
 /// type written after it (`name` for an optional name). `checked by function` at the end adds a rule across fields.
 ///
 /// `names Part`, `means "1"` and `try "1"` may follow the unit: see [`Field`](crate::described::Field).
+/// `read by function` after those reads the field in a way of its own. A struct that has another name in
+/// files gives it after its own, as `OrbitSettings("Orbit")`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! settings {
     (
         $(#[$meta:meta])*
-        pub struct $name:ident {
+        pub struct $name:ident $(($name_in_files:literal))? {
             $(
                 $(#[$($attribute:tt)*])*
                 $field:ident: $type:ty = $default:expr, $builder:ident $(($takes:tt))?
                     $([$($rule:ident $(($($argument:expr),*))?),*])?
                     $(in $($unit:literal),+)? $(names $names:ident)?
-                    $(means $means:literal)? $(try $start:literal)?;
+                    $(means $means:literal)? $(try $start:literal)? $(read by $reader:path)?;
             )*
         }
         $(checked by $check:path)?
     ) => {
-        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+        #[derive(Clone, Debug, PartialEq)]
         $(#[$meta])*
         #[non_exhaustive]
         pub struct $name {
@@ -284,31 +286,27 @@ macro_rules! settings {
             }
         }
 
-        // serde derives the reading code for a private twin, which is only ever read through
-        // `erased`. It has the same name, since RON checks that.
         const _: () = {
-            type Public = $name;
+            const LAYOUT: &$crate::erased::Layout = &$crate::erased::Layout {
+                name: [$($name_in_files,)? stringify!($name)][0],
+                fields: &[$(stringify!($field)),*],
+                is_needed: &[false; [$(stringify!($field)),*].len()],
+                skips_unknown_fields: false,
+            };
 
-            impl<'de> serde::Deserialize<'de> for Public {
+            impl<'de> serde::Deserialize<'de> for $name {
                 fn deserialize<D: serde::Deserializer<'de>>(format: D) -> Result<Self, D::Error> {
-                    #[derive(Clone, serde::Deserialize)]
-                    $(#[$meta])*
-                    #[serde(default, deny_unknown_fields)]
-                    struct $name {
-                        $($(#[$($attribute)*])* $field: $type,)*
-                    }
-
-                    impl Default for $name {
-                        fn default() -> Self {
-                            let Public { $($field,)* } = Public::default();
-                            Self { $($field,)* }
-                        }
-                    }
-
-                    let $name { $($field,)* } = $crate::erased::deserialize(format)?;
-                    Ok(Self { $($field,)* })
+                    let mut settings = Self::default();
+                    $crate::erased::read_fields(
+                        format,
+                        LAYOUT,
+                        &mut [$(&mut $crate::settings!(@slot &mut settings.$field $(, $reader)?)),*],
+                    )?;
+                    Ok(settings)
                 }
             }
+
+            $crate::write_fields!($name, LAYOUT.name, $($field)*);
         };
 
         impl $name {
@@ -344,6 +342,8 @@ macro_rules! settings {
             }
         }
     };
+    (@slot $place:expr) => { $crate::erased::Over($place) };
+    (@slot $place:expr, $reader:path) => { $crate::erased::OverBy($place, |format| $reader(format)) };
     (@builder $builder:ident $field:ident name, $unused:ty) => {
         #[doc = concat!("Sets [`", stringify!($field), "`](Self#structfield.", stringify!($field), ").")]
         #[must_use]

@@ -107,12 +107,3 @@ constants! {
     /// How they differ in the steadiness of their heads.
     stray_spread,
 }
-
-/// They belong to the code, so a save leaves them out.
-impl eyeline_math::saved::SavedAs<()> for &'static Constants {
-    fn save(&self) {}
-
-    fn restore((): ()) -> Result<Self, eyeline_math::SettingsError> {
-        Ok(&FITTED)
-    }
-}

@@ -329,7 +329,7 @@ eyeline_math::saved! {
     struct SavedMovingTarget("Tracked") for MovingTarget {
         from: Vec3,
         target: Target,
-        #[serde(default)]
+        #[newer]
         looked: Option<Vec3>,
     }
 }

@@ -378,9 +378,9 @@ eyeline_math::saved! {
         turn: Quat,
         influence: f32,
         steadiness: f32,
-        #[serde(default)]
+        #[newer]
         body: SavedBodyTurn,
-        #[serde(default)]
+        #[newer]
         spine_pull: Option<f32>,
     }
 

@@ -75,11 +75,8 @@ eyeline_math::saved! {
         habits: SavedHabits,
         given_eye_range: Range,
         rig: Rig,
-        #[serde(skip)]
-        life: f64,
-        #[serde(skip)]
-        constants: (),
         in_vision: (f32, f32),
+        ..{ life: 0.0, constants: &FITTED }
     } then ResolvedSettings::rebuild_after_loading;
 
     as they are {

@@ -21,8 +21,7 @@ settings! {
         /// How much of the animation's own head motion is cancelled while it looks at something.
         steady: f64 = 0.0, with_steady [within(0.0, 1.0)] in "ratio";
         /// What it can see, as a rectangle of angles from the animated torso's forward.
-        #[serde(deserialize_with = "crate::range::vision")]
-        vision: Range = Range::VISION, with_vision;
+        vision: Range = Range::VISION, with_vision read by crate::range::vision;
         /// How far beyond `vision` a target must go before it is lost.
         hysteresis: Angle = Angle::degrees(5.0), with_hysteresis [within(0.0, 90.0)];
         /// Whether the scene's geometry hides targets.
@@ -30,11 +29,9 @@ settings! {
         /// How many seconds it keeps following a target that geometry has hidden.
         memory: f64 = 0.5, with_memory [non_negative] in "s";
         /// How far the head turns, as an ellipse about the animated torso's forward.
-        #[serde(deserialize_with = "crate::range::head")]
-        head_range: Range = Range::HEAD, with_head_range;
+        head_range: Range = Range::HEAD, with_head_range read by crate::range::head;
         /// How far the eyes turn, as an ellipse about the head's forward.
-        #[serde(deserialize_with = "crate::range::eyes")]
-        eye_range: Range = Range::EYES, with_eye_range;
+        eye_range: Range = Range::EYES, with_eye_range read by crate::range::eyes;
         /// The speed and bearing of the head.
         head: HeadSettings = HeadSettings::default(), with_head;
         /// The speed and bearing of both eyes.

@@ -57,8 +57,8 @@ settings! {
         /// part steers it.
         controls: ControlSettings = ControlSettings::default(), with_controls;
         /// Targets, cameras and characters, by name.
-        #[serde(deserialize_with = "eyeline_math::settings::unique_names")]
-        parts: BTreeMap<String, Part> = BTreeMap::new(), with_parts;
+        parts: BTreeMap<String, Part> = BTreeMap::new(), with_parts
+            read by eyeline_math::settings::unique_names;
         /// Geometry that the stage holds itself, besides the scene that the game gives it.
         obstacles: Vec<Obstacle> = vec![], with_obstacles;
     }

@@ -10,8 +10,7 @@ use crate::kind::{Common, Link, PartSettings, Role};
 settings! {
     /// For a [`Director`](crate::Director). It shows the camera of the first of `states`,
     /// `sequence`, `zones` and `clearest` that has one, and otherwise goes by priority.
-    #[serde(rename = "Director")]
-    pub struct DirectorSettings {
+    pub struct DirectorSettings("Director") {
         /// Every camera that it can show, as `(name, priority)`. Among equal priorities, the live camera
         /// stays live.
         cameras: Vec<(String, i32)> = vec![], with_cameras in "count" names Camera;
@@ -25,8 +24,8 @@ settings! {
         /// that is off the screen then gets no look input, and a walker keeps its direction across a cut.
         hand_over: bool = false, with_hand_over;
         /// The camera to show in each state of the game, by the name that a `State` command gives.
-        #[serde(deserialize_with = "eyeline_math::settings::unique_names")]
-        states: BTreeMap<String, String> = BTreeMap::new(), with_states names Camera;
+        states: BTreeMap<String, String> = BTreeMap::new(), with_states names Camera
+            read by eyeline_math::settings::unique_names;
         /// Cameras to show in turn, as `(name, seconds)`. The sequence starts each time that this director
         /// is itself shown.
         sequence: Vec<(String, f64)> = vec![], with_sequence in "s" names Camera;

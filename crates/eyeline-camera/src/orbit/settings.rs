@@ -9,8 +9,7 @@ use crate::{CollisionSettings, Lens};
 
 settings! {
     /// For an [`Orbit`](crate::Orbit) camera. At yaw 0 it sits on the target's +Z side.
-    #[serde(rename = "Orbit")]
-    pub struct OrbitSettings {
+    pub struct OrbitSettings("Orbit") {
         /// The part that it circles.
         target: Option<String> = None, with_target(name) names Part;
         /// The point that it circles on a stage when it has no `target`.

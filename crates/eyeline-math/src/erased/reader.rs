@@ -98,7 +98,7 @@ macro_rules! seed {
     }};
 }
 
-fn unexpected(expected: &dyn de::Expected) -> Error {
+pub(super) fn unexpected(expected: &dyn de::Expected) -> Error {
     de::Error::invalid_type(Unexpected::Other("another kind of value"), expected)
 }
 

@@ -63,7 +63,7 @@ eyeline_math::saved! {
     struct SavedExplorer("Explorer") for Explorer {
         next: SavedDeadline,
         random: Random,
-        #[serde(default)]
+        #[newer]
         scan: Option<SavedScan>,
     }
 }

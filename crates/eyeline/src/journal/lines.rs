@@ -6,6 +6,7 @@
 use std::io::{self, Write};
 
 use eyeline_math::Random;
+use eyeline_math::erased::Erased;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -98,7 +99,7 @@ impl<'a> Reader<'a> {
         let body = BREAKS
             .iter()
             .fold(body.to_owned(), |body, (from, to)| body.replace(to, &from.to_string()));
-        ron::from_str(&body).map(Some).map_err(|error| {
+        ron::from_str(&body).map(|Erased(value)| Some(value)).map_err(|error| {
             let cause: String = error.code.to_string().chars().take(300).collect();
             JournalError::new(self.line, format!("can't be read by this eyeline: {cause}"))
         })

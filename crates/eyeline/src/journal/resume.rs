@@ -5,6 +5,7 @@
 
 use eyeline_camera::CameraMessage;
 use eyeline_input::Controls;
+use eyeline_math::erased::Erased;
 use eyeline_math::saved::check_version;
 use eyeline_math::{OpenSpace, Vec3};
 
@@ -34,8 +35,8 @@ impl Start {
     #[inline]
     pub fn resume(&self, stage: &mut Stage, uses_saved: bool) -> Vec<String> {
         let ron = Ron {
-            read_controls: |text| ron::from_str(text),
-            read_entity: |text| ron::from_str(text),
+            read_controls: |text| ron::from_str(text).map(|Erased(state)| state),
+            read_entity: |text| ron::from_str(text).map(|Erased(state)| state),
             write: Document::of,
             change: |part, changes| with_changes(part, changes).ok(),
         };

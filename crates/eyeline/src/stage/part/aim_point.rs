@@ -9,8 +9,7 @@ use super::{CameraKinds, LivePart, Message, Placed, Step};
 
 settings! {
     /// For a part that is at a camera's [`aim_point`](eyeline_camera::View::aim_point), which no shake moves.
-    #[serde(rename = "AimPoint")]
-    pub struct AimPointSettings {
+    pub struct AimPointSettings("AimPoint") {
         /// The camera whose line of sight it marks. This is required.
         camera: Option<String> = None, with_camera(name) names Camera;
         /// How far along that line the point is when nothing is hit.

@@ -52,8 +52,7 @@ settings! {
         /// A glTF, GLB or VRM file.
         file: String = String::new(), with_file names File;
         /// The animation clip that it starts playing in a loop, as a name or as a number from 0.
-        #[serde(deserialize_with = "name_or_number")]
-        clip: Option<String> = None, with_clip(name) names Clip;
+        clip: Option<String> = None, with_clip(name) names Clip read by name_or_number;
         /// The height to which the model is scaled. Left out, it keeps its own size.
         height: Option<f32> = None, with_height [positive] in "m" try "1.7";
         /// What to use instead of the joints and morph targets that would be detected.
@@ -320,14 +319,11 @@ eyeline_math::saved! {
         weights: Vec<f32>,
         focus as look_order: SavedLookOrder,
         effort: Effort,
-        #[serde(default)]
+        #[newer]
         walk: Option<SavedWalk>,
-        #[serde(skip)]
-        given_root: Pose,
-        #[serde(skip)]
-        walk_ahead: Option<Vec3>,
-        #[serde(default)]
+        #[newer]
         has_trainee: bool,
+        ..{ given_root: Pose::default(), walk_ahead: None }
     }
 
     enum SavedLookOrder("Focus") for LookOrder {

@@ -23,8 +23,7 @@ settings! {
     /// assert_eq!(in_rust, eyeline::settings::from_str(in_ron)?);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    #[serde(rename = "Composed")]
-    pub struct ComposedSettings {
+    pub struct ComposedSettings("Composed") {
         /// Any camera that makes its own view. Its parent, lens and up direction are those of the whole.
         body: Box<Part> = Box::new(OrbitSettings::default().into()), with_body;
         /// A `Frame` or a `Custom` stage that turns the body's view.

@@ -31,8 +31,7 @@ pub trait CustomCamera:
 
 settings! {
     /// For a camera of one of the game's own [`CameraKinds`].
-    #[serde(rename = "Custom")]
-    pub struct CustomSettings {
+    pub struct CustomSettings("Custom") {
         /// The name under which the game added this kind of camera to its `CameraKinds`.
         kind: String = String::new(), with_kind;
         /// The parts that the camera is given as its subjects.

@@ -25,8 +25,7 @@ settings! {
     /// assert!(red == Vec3::ZERO && blue.z < -1.0);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    #[serde(rename = "Player")]
-    pub struct PlayerSettings {
+    pub struct PlayerSettings("Player") {
         /// This player's controls, which get the input that is sent with
         /// [`Command::For`](crate::stage::Command::For).
         controls: ControlSettings = ControlSettings::default(), with_controls;
