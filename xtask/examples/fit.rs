@@ -5,7 +5,7 @@
 //! of `lifelikeness`, by damped Gauss-Newton steps on their logarithms.
 
 #[allow(dead_code, reason = "this program reads only one of the sets")]
-#[path = "../src/people.rs"]
+#[path = "people/people.rs"]
 mod people;
 
 use std::error::Error;

@@ -1,18 +1,10 @@
 //! `cargo xtask`: the `eyeline` command on this repository's scenarios, and the project's chores.
 
-mod bands;
 mod bench;
 mod build_time;
-mod controllers;
-mod groups;
-mod people;
-mod picture;
 mod playground;
 mod portability;
-mod scores;
 mod semver;
-#[cfg(test)]
-mod tests;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -69,10 +61,47 @@ fn succeed(command: &mut Command) -> Chore {
     if status.success() { Ok(()) } else { Err(Failed(format!("{name} failed")).into()) }
 }
 
-/// Runs a chore that is a program of its own, so that `cargo xtask` need not build it.
-fn example(name: &str, profile: &str, arguments: &[OsString]) -> Chore {
-    let cargo = ["run", "-p", "xtask", "--profile", profile, "--example", name, "--"];
-    succeed(Command::new("cargo").current_dir(root()).args(cargo).args(arguments))
+/// `cargo run` of a program in this workspace. Its own arguments can be added.
+fn cargo_run(program: &[&str]) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["run", "--manifest-path"]).arg(root().join("Cargo.toml")).args(program).arg("--");
+    cargo
+}
+
+/// A chore that is a program of its own, since it needs eyeline or other crates.
+fn example(name: &str, profile: &str) -> Command {
+    let mut cargo = cargo_run(&["-p", "xtask", "--profile", profile, "--example", name]);
+    cargo.current_dir(root());
+    cargo
+}
+
+/// The `eyeline` command, of which `simulate` and `diff` build only what they use.
+fn eyeline(task: &str, arguments: &[OsString]) -> Command {
+    let package = if matches!(task, "simulate" | "diff") { "scenarios" } else { "eyeline-cli" };
+    let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
+    let mut cargo = cargo_run(&["-p", package, "--profile", profile]);
+    // With no path of its own, `simulate` means this repository's scenarios from any folder.
+    let names_a_path = arguments.windows(2).any(|pair| {
+        let is_output = ["--report", "--junit", "--json"].iter().any(|it| pair[0] == *it);
+        !is_output && (Path::new(&pair[1]).exists() || pair[1].to_string_lossy().ends_with(".ron"))
+    });
+    if task == "simulate" && !names_a_path {
+        cargo.current_dir(root());
+    }
+    cargo.args(arguments);
+    cargo
+}
+
+/// Ends as the program does. On Unix it takes this process's place, so that signals reach it.
+fn hand_over(command: &mut Command) -> Chore {
+    #[cfg(unix)]
+    let error = std::os::unix::process::CommandExt::exec(command);
+    #[cfg(not(unix))]
+    let error = match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
+        Err(error) => error,
+    };
+    Err(format!("{} can't be run: {error}", command.get_program().display()).into())
 }
 
 fn wants_check(options: &[OsString]) -> Result<bool, Box<dyn std::error::Error>> {
@@ -84,39 +113,21 @@ fn wants_check(options: &[OsString]) -> Result<bool, Box<dyn std::error::Error>>
 }
 
 fn main() -> ExitCode {
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let arguments: Vec<OsString> = std::env::args_os().collect();
     let chore = match arguments.get(1).and_then(|task| task.to_str()) {
-        Some("bands") => bands::write().and_then(|()| groups::write()),
+        Some(task @ ("bands" | "scores")) => hand_over(example("people", "dev").arg(task)),
         Some("bench") => wants_check(&arguments[2..]).and_then(bench::run),
         Some("build-time") => wants_check(&arguments[2..]).and_then(build_time::run),
-        Some("playground") => match playground::run(&arguments[2..]) {
-            Ok(status) => return status,
-            Err(error) => Err(error),
-        },
+        Some("playground") => playground::run(&arguments[2..]),
         Some("portability") => portability::check(),
-        Some("scores") => scores::print(),
-        Some("picture") => picture::write(),
-        Some("plot") => example("plot", "dev", &[]),
-        Some("reference") => example("reference", "dev", &[]),
-        Some("fit") => example("fit", "release", &arguments[2..]),
+        Some(task @ ("picture" | "plot" | "reference")) => hand_over(&mut example(task, "dev")),
+        Some("fit") => hand_over(example("fit", "release").args(&arguments[2..])),
         Some("semver") => semver::check(),
         None | Some("help" | "-h" | "--help") => {
             println!("{HELP}");
             Ok(())
         }
-        Some(task) => {
-            // With no path of its own, `simulate` means this repository's scenarios from any folder.
-            let names_a_path = arguments[1..].windows(2).any(|pair| {
-                let is_output = ["--report", "--junit", "--json"].iter().any(|it| pair[0] == *it);
-                !is_output
-                    && (Path::new(&pair[1]).exists() || pair[1].to_string_lossy().ends_with(".ron"))
-            });
-            if task == "simulate" && !names_a_path {
-                _ = std::env::set_current_dir(root());
-            }
-            arguments[0] = "eyeline".into();
-            return eyeline_cli::run(arguments, &eyeline_sim::Simulator::default());
-        }
+        Some(task) => hand_over(&mut eyeline(task, &arguments[1..])),
     };
     chore.map_or_else(
         |error| {

@@ -1,10 +1,9 @@
 //! Building and starting the playground, after saying what the system lacks for it.
 
-use std::error::Error;
 use std::ffi::OsString;
-use std::process::{Command, ExitCode};
+use std::process::Command;
 
-use crate::root;
+use crate::{Chore, hand_over, root};
 
 /// What the window and the renderer load as they start, and Debian's package for each.
 const LIBRARIES: [(&str, &str); 5] = [
@@ -15,7 +14,7 @@ const LIBRARIES: [(&str, &str); 5] = [
     ("libX11-xcb.so.1", "libx11-xcb1"),
 ];
 
-pub fn run(arguments: &[OsString]) -> Result<ExitCode, Box<dyn Error>> {
+pub fn run(arguments: &[OsString]) -> Chore {
     if cfg!(target_os = "linux") {
         check_system(arguments.iter().any(|it| it == "--help" || it == "-h"))?;
     }
@@ -25,8 +24,7 @@ pub fn run(arguments: &[OsString]) -> Result<ExitCode, Box<dyn Error>> {
     }
     let mut cargo = Command::new("cargo");
     cargo.args(["run", "--locked", "--manifest-path"]).arg(folder.join("Cargo.toml"));
-    let status = cargo.arg("--").args(arguments).status()?;
-    Ok(ExitCode::from(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1)))
+    hand_over(cargo.arg("--").args(arguments))
 }
 
 fn check_system(opens_no_window: bool) -> Result<(), String> {

@@ -248,9 +248,9 @@ eyeline_math::saved! {
     struct SavedCollider("Boom") for Collider {
         shoulder: SavedSegment,
         arm: SavedSegment,
-        #[newer]
+        #[optional]
         avoider: Option<SavedAvoider>,
-        #[newer]
+        #[optional]
         mover: Option<SavedMover>,
     }
 }

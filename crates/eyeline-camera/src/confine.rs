@@ -307,15 +307,15 @@ eyeline_math::saved! {
         settings: ConfineSettings,
         origin: Vec3,
         avoider: Option<SavedAvoider>,
-        #[newer]
+        #[optional]
         slider: Option<SavedSlider>,
-        #[newer]
+        #[optional]
         overshoot: Vec3,
-        #[newer]
+        #[optional]
         held_by: Option<Vec3>,
-        #[newer]
+        #[optional]
         has_new_shape: bool,
-        #[newer]
+        #[optional]
         gliding: SavedSprung,
         view: View,
     }

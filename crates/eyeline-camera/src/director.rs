@@ -390,9 +390,9 @@ eyeline_math::saved! {
         settings: DirectorSettings,
         shots: Vec<SavedShot>,
         view: View,
-        #[newer]
+        #[optional]
         avoider: Option<SavedAvoider>,
-        #[newer]
+        #[optional]
         chooser: SavedChooser,
     } then Director::rebuild_after_loading;
 
@@ -402,9 +402,9 @@ eyeline_math::saved! {
         elapsed: f64,
         view: View,
         own_yaw: Angle,
-        #[newer]
+        #[optional]
         bend: Option<Vec3>,
-        #[newer]
+        #[optional]
         is_closed: bool,
     }
 }

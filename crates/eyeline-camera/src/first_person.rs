@@ -460,7 +460,7 @@ eyeline_math::saved! {
         roll: Angle,
         winding as mount_turn: SavedMountTurn,
         view: View,
-        #[newer]
+        #[optional]
         collider: SavedCollider,
     } then FirstPerson::rebuild_after_loading;
 }

@@ -239,7 +239,7 @@ eyeline_math::saved! {
         angles: Orientation,
         winding as mount_turn: SavedMountTurn,
         view: View,
-        #[newer]
+        #[optional]
         collider: SavedCollider,
     }
 }

@@ -363,11 +363,11 @@ eyeline_math::saved! {
         size_offset: f64,
         winding as mount_turn: SavedMountTurn,
         view: View,
-        #[newer]
+        #[optional]
         collider: SavedCollider,
-        #[newer]
+        #[optional]
         absent: Vec<usize>,
-        #[newer]
+        #[optional]
         returning: Vec<usize>,
     } then Group::rebuild_after_loading;
 }

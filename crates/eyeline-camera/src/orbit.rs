@@ -346,7 +346,7 @@ eyeline_math::saved! {
         boom as collider: SavedCollider,
         winding as mount_turn: SavedMountTurn,
         view: View,
-        #[newer]
+        #[optional]
         extras: SavedExtras,
     } then Orbit::rebuild_after_loading;
 }

@@ -317,9 +317,9 @@ eyeline_math::saved! {
         angles: Orientation,
         winding as mount_turn: SavedMountTurn,
         view: View,
-        #[newer]
+        #[optional]
         collider: SavedCollider,
-        #[newer]
+        #[optional]
         elapsed: f64,
     } then Rail::rebuild_after_loading;
 }

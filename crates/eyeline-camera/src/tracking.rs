@@ -1,11 +1,10 @@
 use eyeline_math::glam::DVec2;
-use eyeline_math::saved::{SavedAs, Version, restore_field};
+use eyeline_math::saved::{SavedAs, restore_field};
 use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{
     Axes, Follower, Orientation, Pose, SettingsError, Up, Validate, Vec3, is_position,
     is_time_step, settings,
 };
-use serde::{Deserialize, Serialize};
 
 use crate::aim::{Aim, AimRules};
 use crate::camera::{accessors, frame_time};
@@ -217,25 +216,22 @@ impl CameraKind for Tracking {
     }
 }
 
-/// Saves have the fields of the aim among the camera's own.
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Tracking")]
-struct SavedTracking {
-    settings: TrackingSettings,
-    axes: Axes,
-    origin: Vec3,
-    eye: Follower,
-    subject: Vec3,
-    sight: Vec3,
-    centred: Orientation,
-    aim: DVec2,
-    velocity: DVec2,
-    view: View,
-    #[serde(default)]
-    collider: SavedCollider,
-    #[serde(default, skip_serializing)]
-    #[allow(dead_code, reason = "reading it is what checks it")]
-    version: Version,
+eyeline_math::saved! {
+    // Saves have the fields of the aim among the camera's own.
+    form SavedTracking("Tracking") with version {
+        settings: TrackingSettings,
+        axes: Axes,
+        origin: Vec3,
+        eye: Follower,
+        subject: Vec3,
+        sight: Vec3,
+        centred: Orientation,
+        aim: DVec2,
+        velocity: DVec2,
+        view: View,
+        #[optional]
+        collider: SavedCollider,
+    }
 }
 
 eyeline_math::saved!(@serde SavedTracking for Tracking);
@@ -252,7 +248,7 @@ impl SavedAs<SavedTracking> for Tracking {
             view,
             ..
         } = *self;
-        let (settings, collider, version) = (self.settings.clone(), self.collider.save(), Version);
+        let (settings, collider) = (self.settings.clone(), self.collider.save());
         SavedTracking {
             settings,
             axes,
@@ -265,7 +261,6 @@ impl SavedAs<SavedTracking> for Tracking {
             velocity,
             view,
             collider,
-            version,
         }
     }
 

@@ -183,7 +183,7 @@ eyeline_math::saved! {
         line: Orientation,
         winding as mount_turn: SavedMountTurn,
         view: View,
-        #[newer]
+        #[optional]
         collider: SavedCollider,
     }
 }

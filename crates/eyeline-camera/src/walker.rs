@@ -252,13 +252,13 @@ eyeline_math::saved! {
         settings: WalkerSettings,
         position: DVec3,
         facing: Angle,
-        #[newer]
+        #[optional]
         gait: SavedGait,
-        #[newer]
+        #[optional]
         steering: (Angle, Vec2),
-        #[newer]
+        #[optional]
         keeps_heading: bool,
-        #[newer]
+        #[optional]
         speed: f64,
     }
 }

@@ -380,12 +380,12 @@ eyeline_math::saved! {
         actions: SavedActions,
         reported: usize,
         field_of_view: Option<Angle>,
-        #[newer]
+        #[optional]
         time_scale: Option<f64>,
         pending: Intent,
-        #[newer]
+        #[optional]
         pointer: SavedPointer,
-        #[newer]
+        #[optional]
         is_keyboard_on_ui: bool,
     } then Controls::check_after_loading;
 }

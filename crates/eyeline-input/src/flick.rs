@@ -86,7 +86,7 @@ eyeline_math::saved! {
         pointing: Option<Angle>,
         size: f64,
         elapsed: f64,
-        #[newer]
+        #[optional]
         owed: f64,
     }
 }

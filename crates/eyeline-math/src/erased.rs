@@ -8,36 +8,31 @@
 mod error;
 mod fields;
 mod format;
+mod forms;
 mod reader;
+mod variants;
 
 use std::fmt;
-use std::marker::PhantomData;
 
 use serde::de::{self, Deserializer};
 
 pub use self::error::Error;
 pub use self::fields::{Fresh, Layout, Over, OverBy, read_fields};
 use self::format::{AnyDeserializer, AnyEnum, AnyMap, AnySeq, with_format};
-use self::reader::{Plain, Seeding};
+pub use self::forms::{Form, Slot, Variant, read_form};
+use self::reader::Plain;
+pub use self::variants::{Contents, OneOf};
 use crate::settings::{Checked, Validate};
 
-/// Reads a `T` from any format, through code that does not depend on the format.
-pub fn deserialize<'de, T: de::Deserialize<'de>, D: Deserializer<'de>>(
-    format: D,
-) -> Result<T, D::Error> {
-    let mut seed = Seeding::Before(PhantomData::<T>);
-    with_format(format, &mut seed)?;
-    let Seeding::After(value) = seed else { unreachable!("reading succeeded") };
-    Ok(value)
-}
-
-/// A `T` that is read in that way, for a format's `from_str`. It is not for a game's own types, since
-/// RON reads an untagged enum by looking at the type of its visitor.
+/// A `T` that is read through code that does not depend on the format. It is not for a game's own types,
+/// since RON reads an untagged enum by looking at the type of its visitor.
 pub struct Erased<T>(pub T);
 
 impl<'de, T: de::Deserialize<'de>> de::Deserialize<'de> for Erased<T> {
     fn deserialize<D: Deserializer<'de>>(format: D) -> Result<Self, D::Error> {
-        deserialize(format).map(Self)
+        let mut value = Fresh(None);
+        with_format(format, &mut value)?;
+        Ok(Self(value.0.expect("reading succeeded")))
     }
 }
 

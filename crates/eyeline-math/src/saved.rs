@@ -42,12 +42,11 @@ impl<'de> Deserialize<'de> for Version {
     }
 }
 
-/// Reads a form from any format, and converts it.
-pub fn read<'de, Form: Deserialize<'de>, T: SavedAs<Form>, D: Deserializer<'de>>(
-    format: D,
-) -> Result<T, D::Error> {
-    T::restore(crate::erased::deserialize::<Form, D>(format)?)
-        .map_err(|error| de::Error::custom(format_args!("the save is damaged: {error}")))
+crate::held_by_forms!(Version);
+
+/// Converts a form that was read.
+pub fn restored<Form, T: SavedAs<Form>, E: de::Error>(form: Form) -> Result<T, E> {
+    T::restore(form).map_err(|error| E::custom(format_args!("the save is damaged: {error}")))
 }
 
 /// Declares forms, with the conversions to and from the types that run.
@@ -56,18 +55,22 @@ pub fn read<'de, Form: Deserialize<'de>, T: SavedAs<Form>, D: Deserializer<'de>>
 /// stored struct SavedCrane("Crane") for Crane {     // `stored` gives `Crane` its serde traits
 ///     settings: CraneSettings,
 ///     boom as arm: SavedArm,                        // `boom` in files, `arm` in the struct
-///     #[newer]
+///     #[optional]
 ///     sway: f64,                                    // not in older files, where it is the default
 ///     ..{ reach: 0.0 }                              // not saved, and loaded as this
 /// } then Crane::rebuild                             // checks across fields, and rebuilds caches
 /// ```
 ///
-/// When a struct no longer has its form's fields, write the form and its [`SavedAs`] by hand, as
-/// `Stage` does. That conversion is then the migration.
+/// When a struct no longer has its form's fields, declare the `form` alone and write its [`SavedAs`]
+/// by hand, as `Stage` does. That conversion is then the migration.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! saved {
     () => {};
+    (form $form:ident($name:literal) $(with $version:ident)? { $($fields:tt)* } $($rest:tt)*) => {
+        $crate::saved!(@form $form($name) [$($version)?] { $($fields)* });
+        $crate::saved!($($rest)*);
+    };
     // For a form that older saves lack.
     (#[derive(Default)] struct $form:ident($name:literal) for $live:ty { $($fields:tt)* } $($rest:tt)*) => {
         impl Default for $form {
@@ -101,6 +104,8 @@ macro_rules! saved {
         #[serde(rename = $name)]
         pub(crate) struct $form($type);
 
+        $crate::held_by_forms!($form);
+
         impl $crate::saved::SavedAs<$form> for $live {
             #[inline]
             fn save(&self) -> $form {
@@ -121,11 +126,28 @@ macro_rules! saved {
         }
         $($rest:tt)*
     ) => {
-        #[derive(serde::Serialize, serde::Deserialize)]
+        #[derive(serde::Serialize)]
         #[serde(rename = $name)]
         #[allow(clippy::large_enum_variant, reason = "a form lasts only while it is converted")]
         pub(crate) enum $form {
             $($variant $(($value_type))? $({ $($field: $type),* })?,)*
+        }
+
+        impl $crate::erased::Form for $form {
+            #[inline]
+            fn read(reader: $crate::erased::Reader<'_, '_>) -> Result<Self, $crate::erased::Error> {
+                let mut form = None;
+                reader.variant($name, &[$(stringify!($variant)),*], &mut |name, variant| {
+                    form = Some(match name {
+                        $(stringify!($variant) => $crate::saved!(
+                            @variant variant $form $variant $(($value))? $({ $($field,)* })?
+                        ),)*
+                        _ => unreachable!("it is one of the variants"),
+                    });
+                    Ok(())
+                })?;
+                Ok(form.expect("reading succeeded"))
+            }
         }
 
         impl $crate::saved::SavedAs<$form> for $live {
@@ -152,6 +174,11 @@ macro_rules! saved {
     };
     // Public types whose serde form is fixed already, each with a check of its value.
     (as they are { $($($type:ty),+ => $check:expr;)* } $($rest:tt)*) => {
+        $crate::held_by_forms!($($($type),+),*);
+        $crate::saved!(@unchanged $($($type),+ => $check;)*);
+        $crate::saved!($($rest)*);
+    };
+    (@unchanged $($($type:ty),+ => $check:expr;)*) => {
         $($(impl $crate::saved::SavedAs<$type> for $type {
             #[inline]
             fn save(&self) -> Self {
@@ -164,40 +191,14 @@ macro_rules! saved {
                 check(&form).map(|()| form)
             }
         })+)*
-
-        $crate::saved!($($rest)*);
     };
     (
         @struct $form:ident($name:literal) for $live:ty [$($version:ident)?] {
-            $($(#[$newer:ident])? $field:ident $(as $live_field:ident)?: $type:ty,)*
+            $($(#[$optional:ident])? $field:ident $(as $live_field:ident)?: $type:ty,)*
             $(..{ $($unsaved:ident: $start:expr),+ })?
         } $($then:path)?
     ) => {
-        pub(crate) struct $form {
-            $($field: $type,)*
-        }
-
-        impl<'de> serde::Deserialize<'de> for $form {
-            fn deserialize<D: serde::Deserializer<'de>>(format: D) -> Result<Self, D::Error> {
-                use $crate::erased::{Fresh, Layout, read_fields};
-                const LAYOUT: &Layout = &Layout {
-                    name: $name,
-                    fields: &[$(stringify!($field),)* $(stringify!($version))?],
-                    is_needed: &[
-                        $($crate::saved!(@is_needed $($newer)?),)*
-                        $($crate::saved!(@is_needed $version))?
-                    ],
-                    skips_unknown_fields: true,
-                };
-                $(let mut $field = Fresh(None);)*
-                // Reading the version is what checks it.
-                $(let mut $version = Fresh::<$crate::saved::Version>(None);)?
-                read_fields(format, LAYOUT, &mut [$(&mut $field,)* $(&mut $version)?])?;
-                Ok(Self { $($field: $crate::saved!(@value $field.0 $(, $newer)?),)* })
-            }
-        }
-
-        $crate::write_fields!($form, $name, $($field)*);
+        $crate::saved!(@form $form($name) [$($version)?] { $($(#[$optional])? $field: $type,)* });
 
         // `inline` puts off compiling these until a program saves something.
         impl $crate::saved::SavedAs<$form> for $live {
@@ -217,10 +218,39 @@ macro_rules! saved {
             }
         }
     };
-    (@is_needed) => { true };
-    (@is_needed $optional:ident) => { false };
-    (@value $read:expr) => { $read.unwrap() };
-    (@value $read:expr, newer) => { $read.unwrap_or_default() };
+    (
+        @form $form:ident($name:literal) [$($version:ident)?] {
+            $($(#[$optional:ident])? $field:ident: $type:ty,)*
+        }
+    ) => {
+        pub(crate) struct $form {
+            $($field: $type,)*
+        }
+
+        impl $crate::erased::Form for $form {
+            #[inline]
+            fn read(reader: $crate::erased::Reader<'_, '_>) -> Result<Self, $crate::erased::Error> {
+                // Reading the version is what checks it.
+                Ok($crate::read_fields!(
+                    $crate::erased::Reader::fields, reader, Slot, $name, skips unknown: true,
+                    $form { $($field $($optional)?,)* } $($version: $crate::saved::Version)?
+                ))
+            }
+        }
+
+        $crate::write_fields!($form, $name, $($field)*);
+    };
+    (@variant $from:ident $form:ident $variant:ident) => {{
+        $from.nothing()?;
+        $form::$variant
+    }};
+    (@variant $from:ident $form:ident $variant:ident ($value:ident)) => { $form::$variant($from.value()?) };
+    (@variant $from:ident $form:ident $variant:ident $fields:tt) => {
+        $crate::read_fields!(
+            $crate::erased::Variant::fields, $from, Slot, stringify!($variant), skips unknown: true,
+            $form::$variant $fields
+        )
+    };
     // A `match`, since `map_err` and `?` would be four more functions for each type.
     (@restore $name:tt, $form:expr) => {
         match $crate::saved::SavedAs::restore($form) {
@@ -237,12 +267,19 @@ macro_rules! saved {
 
         impl<'de> serde::Deserialize<'de> for $live {
             fn deserialize<D: serde::Deserializer<'de>>(format: D) -> Result<Self, D::Error> {
-                $crate::saved::read::<$form, Self, D>(format)
+                $crate::saved::restored($crate::erased::read_form::<$form, D>(format)?)
+            }
+        }
+
+        impl $crate::erased::Form for $live {
+            #[inline]
+            fn read(reader: $crate::erased::Reader<'_, '_>) -> Result<Self, $crate::erased::Error> {
+                $crate::saved::restored(<$form as $crate::erased::Form>::read(reader)?)
             }
         }
 
         // Within another's form, it was checked as it was read.
-        $crate::saved!(as they are { $live => |_| Ok(()); });
+        $crate::saved!(@unchanged $live => |_| Ok(()););
     };
 }
 

@@ -188,18 +188,34 @@ pub fn field<T>(name: impl Display, result: Result<T, SettingsError>) -> Result<
     result.map_err(|error| error.within(name))
 }
 
-pub fn positive(value: &impl Numbers) -> Checked {
+/// The first fault among a struct's fields. It compiles to far less than a `?` after each check.
+#[derive(Default)]
+pub struct FirstError(Option<SettingsError>);
+
+impl FirstError {
+    pub fn note(&mut self, name: &str, checked: Checked) {
+        if self.0.is_none() {
+            self.0 = field(name, checked).err();
+        }
+    }
+
+    pub fn result(self) -> Checked {
+        self.0.map_or(Ok(()), Err)
+    }
+}
+
+pub fn positive(value: &dyn Numbers) -> Checked {
     value.each(&|n| {
         require(n > 0.0, || format!("must be more than 0, not {n}"))?;
         require(n > 0.999e-6, || format!("is {n:e}, below the limit of 1e-6"))
     })
 }
 
-pub fn non_negative(value: &impl Numbers) -> Checked {
+pub fn non_negative(value: &dyn Numbers) -> Checked {
     value.each(&|n| require(n >= 0.0, || format!("must be 0 or more, not {n}")))
 }
 
-pub fn within(value: &impl Numbers, min: f64, max: f64) -> Checked {
+pub fn within(value: &dyn Numbers, min: f64, max: f64) -> Checked {
     value.each(&|n| {
         require(min <= n && n <= max, || format!("must be from {min} to {max}, not {n}"))
     })
@@ -269,7 +285,7 @@ macro_rules! settings {
         }
         $(checked by $check:path)?
     ) => {
-        #[derive(Clone, Debug, PartialEq)]
+        #[derive(Debug)]
         $(#[$meta])*
         #[non_exhaustive]
         pub struct $name {
@@ -278,6 +294,21 @@ macro_rules! settings {
                 #[doc = concat!("\nDefault: `", stringify!($default), "`.")]
                 pub $field: $type,
             )*
+        }
+
+        // Derived ones are `inline`, so any code that clones or compares settings would have its own copy
+        // for all that they hold, and would be compiled again whenever a default changes.
+        #[allow(clippy::non_canonical_clone_impl, reason = "only some settings are `Copy`")]
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field),)* }
+            }
+        }
+
+        impl PartialEq for $name {
+            fn eq(&self, other: &Self) -> bool {
+                true $(&& self.$field == other.$field)*
+            }
         }
 
         impl Default for $name {
@@ -329,14 +360,15 @@ macro_rules! settings {
 
         impl $crate::Validate for $name {
             fn validate(&self) -> $crate::settings::Checked {
+                let mut first = $crate::settings::FirstError::default();
                 $(
-                    let name = stringify!($field);
-                    $crate::settings::field(name, $crate::Validate::validate(&self.$field))?;
-                    $($($crate::settings::field(
-                        name,
+                    first.note(stringify!($field), $crate::Validate::validate(&self.$field));
+                    $($(first.note(
+                        stringify!($field),
                         $crate::settings::$rule(&self.$field $($(, $argument)*)?),
-                    )?;)*)?
+                    );)*)?
                 )*
+                first.result()?;
                 $($check(self)?;)?
                 Ok(())
             }

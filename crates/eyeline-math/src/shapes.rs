@@ -52,11 +52,19 @@ impl Solid {
         Contact { distance, normal: quat::rotate(self.pose.rotation, normal) }
     }
 
+    /// The distance of [`contact`](Self::contact), without the work of finding the way out.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn distance(&self, point: Vec3) -> f32 {
+        self.local_contact(self.pose.to_local(point)).distance
+    }
+
     pub(crate) fn bounds(&self) -> Bounds {
         let reach = self.half_size + self.rounding.max(0.0);
         bounds_in(self.pose, -reach, reach)
     }
 
+    #[inline(always)]
     fn local_contact(&self, point: Vec3) -> Contact {
         let beyond = point.abs() - self.half_size;
         let outside = Vec3::select(beyond.cmpgt(Vec3::ZERO), beyond, Vec3::ZERO);

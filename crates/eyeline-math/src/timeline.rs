@@ -2,6 +2,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use crate::erased::{Error, Form, Reader};
 use crate::saved::SavedAs;
 use crate::settings::{field, require};
 use crate::{SettingsError, Validate};
@@ -65,5 +66,11 @@ impl<T: Clone + Validate> SavedAs<SavedTimeline<T>> for Timeline<T> {
             timeline.0.push_back((time, item));
         }
         Ok(timeline)
+    }
+}
+
+impl<T: serde::de::DeserializeOwned> Form for SavedTimeline<T> {
+    fn read(reader: Reader<'_, '_>) -> Result<Self, Error> {
+        Self::deserialize(reader)
     }
 }

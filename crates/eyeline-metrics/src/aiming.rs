@@ -30,20 +30,31 @@ const GLIMPSE: f64 = 0.00999;
 impl Aiming {
     /// Adds an instant: the head on the body, and the target's id with the gaze's angle from it.
     pub fn push(&mut self, time: f64, head: Quat, target: Option<(u64, Angle)>) {
-        if self.target.map(|target| target.0) != target.map(|target| target.0) {
+        self.push_lazily(time, head, target.map(|(id, error)| (id, move || error)));
+    }
+
+    /// The same, with the angle worked out only if it counts, as that of most instants does not.
+    pub(crate) fn push_lazily(
+        &mut self,
+        time: f64,
+        head: Quat,
+        target: Option<(u64, impl Fn() -> Angle)>,
+    ) {
+        let id = target.as_ref().map(|target| target.0);
+        if self.target.map(|target| target.0) != id {
             self.missed += usize::from(self.is_waiting());
-            self.target = target.map(|(id, _)| (id, Some(time)));
+            self.target = id.map(|id| (id, Some(time)));
         }
-        let error = target.map(|(_, error)| error.to_degrees());
+        let error = || target.as_ref().map(|(_, error)| error().to_degrees());
         if let Some((_, waiting)) = &mut self.target {
             self.acquired_in
-                .extend(waiting.take_if(|_| error < Some(ON_TARGET)).map(|since| time - since));
+                .extend(waiting.take_if(|_| error() < Some(ON_TARGET)).map(|since| time - since));
         }
         if time < self.next_glimpse {
             return;
         }
         self.next_glimpse = time + GLIMPSE;
-        self.errors.extend(error.filter(|_| !self.is_waiting()).map(|error| error as f32));
+        self.errors.extend(error().filter(|_| !self.is_waiting()).map(|error| error as f32));
 
         let forward = quat::rotate(head, Vec3::NEG_Z);
         let velocity = self.head.map(|(before, earlier, then)| {
@@ -68,12 +79,20 @@ impl Aiming {
         }
         if let Some((before, then)) = self.eye.replace((forward, time))
             && before != forward
+            && !self.is_surely_slower(before, forward, time - then)
         {
             raise(
                 &mut self.peak_eye_speed,
                 Angle::between(before, forward).to_degrees() / (time - then),
             );
         }
+    }
+
+    /// Whether a step of the eyes is too short to be their fastest, which its chord shows without
+    /// trigonometry. No arc between unit vectors is more than 1.6 times its chord.
+    fn is_surely_slower(&self, from: Vec3, to: Vec3, dt: f64) -> bool {
+        let most = (1.6 * f64::from(from.distance(to)) + 1e-6).to_degrees();
+        self.peak_eye_speed.is_some_and(|peak| most < peak * dt)
     }
 
     fn is_waiting(&self) -> bool {

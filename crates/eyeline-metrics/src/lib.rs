@@ -20,6 +20,8 @@
 mod aiming;
 #[doc(hidden)]
 pub mod bands;
+#[doc(hidden)]
+pub mod clearance;
 mod comfort;
 mod gaze;
 #[doc(hidden)]
@@ -27,6 +29,10 @@ pub mod lifelikeness;
 mod measure;
 mod naturalness;
 mod smoothness;
+#[doc(hidden)]
+pub mod trace;
+#[doc(hidden)]
+pub mod watching;
 
 pub use aiming::Aiming;
 pub use comfort::{CameraSample, Comfort, Jump, SubjectSample};

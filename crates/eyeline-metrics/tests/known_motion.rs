@@ -217,3 +217,17 @@ fn lag_overshoot_and_settling_are_read_from_the_subjects_place_in_the_picture() 
         0.02,
     );
 }
+
+#[test]
+fn the_peak_eye_speed_is_that_of_the_largest_step_whatever_came_before() {
+    for steps in [[0.5, 0.2, 0.501], [3.0, 3.001, 1.0], [170.0, 179.0, 100.0], [0.0, 0.01, 0.0]] {
+        let (mut aiming, mut yaw) = (Aiming::default(), 0.0);
+        for (index, step) in [0.0].into_iter().chain(steps).enumerate() {
+            yaw += step;
+            aiming.push_eye(index as f64, Turn::degrees(yaw, 0.0));
+        }
+        let measures = aiming.measures();
+        let peak = measures.iter().find(|it| it.name == "peak_eye_speed").unwrap();
+        close(peak.value.unwrap(), steps.into_iter().fold(0.0, f64::max), 1e-4);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod glossary;
 mod index;
+#[cfg(feature = "authoring")]
 mod map;
 mod metrics;
 mod page;
@@ -9,6 +10,7 @@ mod problem;
 mod scene;
 
 pub use self::index::index;
+#[cfg(feature = "authoring")]
 pub use self::map::map;
 pub use self::page::Page;
 use crate::Entry;

@@ -7,14 +7,17 @@ mod groups;
 mod html;
 mod machine;
 mod markdown;
+#[cfg(feature = "authoring")]
 mod tune;
 
 #[doc(hidden)]
 pub use {
     entry::{Entry, State, unified_diff},
     groups::causes,
-    html::{GENERATOR, Page, assets, escape, index, map, page_path},
+    html::{GENERATOR, Page, assets, escape, index, page_path},
     machine::{json, junit},
     markdown::markdown,
-    tune::tuning_assets,
 };
+#[cfg(feature = "authoring")]
+#[doc(hidden)]
+pub use {html::map, tune::tuning_assets};

@@ -19,7 +19,9 @@
 //! assert!(scenario.run().failures.is_empty());
 //! # Ok::<(), eyeline_sim::Problem>(())
 //! ```
+#![cfg_attr(not(feature = "authoring"), allow(unused, reason = "some code serves only that"))]
 
+#[cfg(feature = "authoring")]
 #[doc(hidden)]
 pub mod hunt;
 mod measure;
@@ -32,6 +34,7 @@ mod run;
 mod scenario;
 mod simulator;
 mod snapshot;
+#[cfg(feature = "authoring")]
 #[doc(hidden)]
 pub mod tuning;
 
@@ -41,6 +44,9 @@ pub use read::axes::Axis;
 pub use read::discover::{Found, discover};
 pub use read::time_unit::TimeUnit;
 pub use read::trajectory::{LooksAlong, PathSettings, Trajectory};
+#[cfg(feature = "authoring")]
+#[doc(hidden)]
+pub use read::transcript::Transcript;
 pub use run::Playback;
 pub use scenario::Scenario;
 pub use simulator::Simulator;
@@ -50,6 +56,5 @@ pub use snapshot::Snapshot;
 pub use {
     read::axes::FileAxes,
     read::discover::{has_extension, list_files},
-    read::transcript::Transcript,
     snapshot::assert_each,
 };

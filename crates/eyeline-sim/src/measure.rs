@@ -2,7 +2,6 @@
 
 pub mod channels;
 pub mod checks;
-mod clearance;
 pub mod columns;
 pub mod figures;
 pub mod flaws;

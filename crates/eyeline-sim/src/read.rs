@@ -7,5 +7,6 @@ pub mod format;
 pub mod kept;
 pub mod time_unit;
 pub mod trajectory;
+#[cfg(feature = "authoring")]
 pub mod transcript;
 mod varied;

@@ -3,17 +3,15 @@
 mod asset;
 mod change;
 mod divergence;
-mod motion;
-mod packing;
 mod posing;
 mod replay;
 mod stored;
 
+pub use eyeline_metrics::trace::{Motion, Track};
+
 pub use self::asset::Asset;
 pub use self::change::{Change, MetricChange, SettingChange};
 pub use self::divergence::Divergence;
-pub(crate) use self::motion::Sampler;
-pub use self::motion::{Motion, Track};
 pub(crate) use self::replay::Filming;
 pub use self::replay::{Actor, Replay, Shape};
 pub use self::stored::{Metric, Stored};

@@ -142,19 +142,23 @@ impl<'a> Run<'a> {
     /// Says where the scripted parts will be at `end`. A part that is absent refuses, which is fine.
     fn give_goals(&mut self, end: f64, is_chosen: impl Fn(PartId) -> bool) {
         let plan = self.plan;
-        for ((id, mover), offset) in plan.movers.iter().zip(&self.offsets) {
+        for (place, (id, mover)) in plan.movers.iter().enumerate() {
             if is_chosen(*id) {
                 let mut pose = mover.at(end);
-                pose.position += *offset;
+                pose.position += self.offsets[place];
                 _ = self.stage.move_to(*id, pose);
             }
         }
-        for (id, actor) in plan.actors.iter().filter(|(id, _)| is_chosen(*id)) {
-            let last = self.stage.gaze(*id).unwrap_or_default();
-            _ = self.stage.animate(*id, actor.posture_at(end, &last));
+        for (id, actor) in &plan.actors {
+            if is_chosen(*id) {
+                let last = self.stage.gaze(*id).unwrap_or_default();
+                _ = self.stage.animate(*id, actor.posture_at(end, &last));
+            }
         }
-        for (id, keys) in plan.head_motion.iter().filter(|(id, _)| is_chosen(*id)) {
-            _ = self.stage.animate(*id, posture_at(keys, end));
+        for (id, keys) in &plan.head_motion {
+            if is_chosen(*id) {
+                _ = self.stage.animate(*id, posture_at(keys, end));
+            }
         }
     }
 

@@ -16,7 +16,6 @@ use crate::plan::{Fault, Plan};
 use crate::read::disk;
 use crate::read::format::{File, Recorded, check_version};
 use crate::read::kept::Kept;
-use crate::read::transcript::Levels;
 use crate::snapshot::fingerprint;
 use crate::{Problem, Scenario, Trajectory};
 
@@ -34,7 +33,8 @@ type Files = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 pub struct Simulator {
     pub(crate) kinds: CameraKinds,
     files: Arc<Files>,
-    pub(crate) levels: Levels,
+    #[cfg(feature = "authoring")]
+    pub(crate) levels: crate::read::transcript::Levels,
     pub(crate) kept: Kept,
 }
 
@@ -60,7 +60,8 @@ impl Default for Simulator {
         Self {
             kinds: CameraKinds::default(),
             files: Arc::new(disk::read),
-            levels: Levels::default(),
+            #[cfg(feature = "authoring")]
+            levels: Default::default(),
             kept: Kept::default(),
         }
     }

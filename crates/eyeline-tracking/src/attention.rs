@@ -140,9 +140,12 @@ impl Attention {
         if self.must_decide {
             return Deadline(now);
         }
-        let forgetting = self.watches.iter().flatten().map(|watch| watch.forgets_at);
-        let planned = [self.choice.next, self.talk.next(), self.explorer.next];
-        planned.into_iter().chain(forgetting).fold(self.glance_ends, Deadline::or_earlier)
+        let mut next = self.glance_ends.or_earlier(self.choice.next);
+        next = next.or_earlier(self.talk.next()).or_earlier(self.explorer.next);
+        for watch in self.watches.iter().flatten() {
+            next = next.or_earlier(watch.forgets_at);
+        }
+        next
     }
 
     /// Whether a watched target has come into or gone out of sight by `time`.

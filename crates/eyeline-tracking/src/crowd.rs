@@ -223,7 +223,7 @@ eyeline_math::saved! {
     stored struct SavedCrowd("Crowd") for Crowd {
         nature as resolved: SavedResolvedSettings,
         members: Vec<SavedMemberState>,
-        #[newer]
+        #[optional]
         people: Vec<SavedMovingTarget>,
     }
 

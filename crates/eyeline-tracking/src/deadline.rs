@@ -11,10 +11,12 @@ impl Deadline {
     /// Not infinity, which JSON can't hold.
     pub const NEVER: Self = Self(f64::MAX);
 
+    #[inline]
     pub fn is_planned(self) -> bool {
         self != Self::NEVER
     }
 
+    #[inline]
     pub fn has_come(self, now: f64) -> bool {
         self.0 <= now
     }
@@ -28,6 +30,7 @@ impl Deadline {
         has_come
     }
 
+    #[inline]
     pub fn or_earlier(self, other: Self) -> Self {
         if other.0 < self.0 { other } else { self }
     }
@@ -53,3 +56,5 @@ impl SavedAs<SavedDeadline> for Deadline {
         if time > 0.0 && time.is_finite() { Ok(Self(time)) } else { f64::restore(time).map(Self) }
     }
 }
+
+eyeline_math::held_by_forms!(SavedDeadline);

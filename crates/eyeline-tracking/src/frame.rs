@@ -329,7 +329,7 @@ eyeline_math::saved! {
     struct SavedMovingTarget("Tracked") for MovingTarget {
         from: Vec3,
         target: Target,
-        #[newer]
+        #[optional]
         looked: Option<Vec3>,
     }
 }

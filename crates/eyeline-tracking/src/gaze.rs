@@ -273,7 +273,7 @@ eyeline_math::saved! {
         nature as resolved: SavedResolvedSettings,
         looker as state: SavedGazeState,
         targets: Vec<SavedMovingTarget>,
-        #[newer]
+        #[optional]
         glanced_at: Option<Target>,
         pose: GazePose,
         dropped_inputs: u64,

@@ -329,7 +329,7 @@ eyeline_math::saved! {
     struct SavedNatural("Natural") for Natural {
         focus: SavedFocus,
         head: SavedHead,
-        #[newer]
+        #[optional]
         life: Option<SavedLife>,
         eyes: SavedEyes,
         pursuit: SavedPursuit,

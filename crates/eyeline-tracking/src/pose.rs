@@ -378,9 +378,9 @@ eyeline_math::saved! {
         turn: Quat,
         influence: f32,
         steadiness: f32,
-        #[newer]
+        #[optional]
         body: SavedBodyTurn,
-        #[newer]
+        #[optional]
         spine_pull: Option<f32>,
     }
 

@@ -356,7 +356,7 @@ eyeline_math::saved! {
         eye: DVec2,
         engagement: f64,
         nearness: f64,
-        #[newer]
+        #[optional]
         roll: f64,
     }
 

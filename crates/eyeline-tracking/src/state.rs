@@ -363,7 +363,7 @@ eyeline_math::saved! {
         detail: Detail,
         is_new: bool,
         eye_contact: bool,
-        #[newer]
+        #[optional]
         conduct: Option<SavedConduct>,
     } then GazeState::check_after_loading;
 

@@ -171,3 +171,5 @@ impl SavedAs<Self> for Target {
         Ok(target)
     }
 }
+
+eyeline_math::held_by_forms!(Target);

@@ -60,3 +60,10 @@ pub mod prelude {
         PartId, PlayerSettings, Stage, StageSettings, WalkSettings,
     };
 }
+
+/// A sorted map or set of these items. `collect` would compile a whole sort for each type of item.
+fn collected<C: Default + Extend<T>, T>(items: impl IntoIterator<Item = T>) -> C {
+    let mut collection = C::default();
+    collection.extend(items);
+    collection
+}

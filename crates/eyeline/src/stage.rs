@@ -85,36 +85,38 @@ impl PartId {
     }
 }
 
-/// Something that happened during the last frame.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Notice {
-    /// A character now attends to this part, or to nothing.
-    Attending(PartId, Option<PartId>),
-    /// A character's eye contact began or ended.
-    EyeContact(PartId, bool),
-    /// A camera jumped because of a command: a director's cut, a teleport, new settings.
-    Cut(PartId),
-    /// The player did something to an action; [`Controls::action_name`] names it.
-    Action(ActionEvent),
-    /// A queued command was fine when pushed but no longer, as when it would close a cycle.
-    Refused,
-    /// The journal could not be written, so the recording ended; [`Stage::stop_recording`] says why.
-    RecordingFailed,
-    /// A director began to blend to this camera. A cut is a [`Cut`](Self::Cut) instead.
-    BlendStarted(PartId, PartId),
-    /// A director that was blending now shows this camera alone.
-    BlendEnded(PartId, PartId),
-    /// As [`Action`](Self::Action), for a `Player` part; [`Stage::controls_of`] has its controls.
-    PlayerAction(PartId, ActionEvent),
-    /// A character with a `body` began to turn on its feet, by this much to the left.
-    TurnStarted(PartId, Angle),
-    /// That turn is over.
-    TurnEnded(PartId),
-    /// A character's `trainee` began to look at this part: the character, or what it last mentioned.
-    TraineeLooks(PartId, PartId),
-    /// They stopped, after this many seconds.
-    TraineeLooksAway(PartId, PartId, f64),
+eyeline_math::readable_enum! {
+    /// Something that happened during the last frame.
+    #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+    #[non_exhaustive]
+    pub enum Notice {
+        /// A character now attends to this part, or to nothing.
+        Attending(PartId, Option<PartId>),
+        /// A character's eye contact began or ended.
+        EyeContact(PartId, bool),
+        /// A camera jumped because of a command: a director's cut, a teleport, new settings.
+        Cut(PartId),
+        /// The player did something to an action; [`Controls::action_name`] names it.
+        Action(ActionEvent),
+        /// A queued command was fine when pushed but no longer, as when it would close a cycle.
+        Refused,
+        /// The journal could not be written, so the recording ended; [`Stage::stop_recording`] says why.
+        RecordingFailed,
+        /// A director began to blend to this camera. A cut is a [`Cut`](Self::Cut) instead.
+        BlendStarted(PartId, PartId),
+        /// A director that was blending now shows this camera alone.
+        BlendEnded(PartId, PartId),
+        /// As [`Action`](Self::Action), for a `Player` part; [`Stage::controls_of`] has its controls.
+        PlayerAction(PartId, ActionEvent),
+        /// A character with a `body` began to turn on its feet, by this much to the left.
+        TurnStarted(PartId, Angle),
+        /// That turn is over.
+        TurnEnded(PartId),
+        /// A character's `trainee` began to look at this part: the character, or what it last mentioned.
+        TraineeLooks(PartId, PartId),
+        /// They stopped, after this many seconds.
+        TraineeLooksAway(PartId, PartId, f64),
+    }
 }
 
 /// Steps controls, targets, cameras and characters together. Its clock starts at 0.
@@ -328,3 +330,5 @@ impl Stage {
 fn check_time(time: f64) -> Checked {
     field("time", require(time.is_finite(), || "must be a finite number".into()))
 }
+
+eyeline_math::held_by_forms!(Notice);

@@ -1,9 +1,8 @@
-//! The plots in docs/gaze.md. This is a program of its own, so that `cargo xtask` builds no
-//! plotting library.
+//! The plots in docs/gaze.md.
 
 mod beside_people;
 #[allow(dead_code, reason = "this program reads only two of the sets")]
-#[path = "../../src/people.rs"]
+#[path = "../people/people.rs"]
 mod people;
 mod shift;
 

@@ -4,6 +4,7 @@
 //! edit to the crate and copies into each crate that reads the struct. Settings and saved forms
 //! share the one here instead, and it reads what the derive would.
 
+use std::cell::Cell;
 use std::fmt;
 
 use serde::de::{self, Deserialize, Deserializer, IgnoredAny};
@@ -67,13 +68,43 @@ pub fn read_fields<'de, D: Deserializer<'de>>(
     with_format(format, &mut Fields { layout, slots })
 }
 
-struct Fields<'a, 'slot, 'de> {
-    layout: &'static Layout,
-    slots: &'a mut [&'slot mut dyn AnySeed<'de>],
+/// Settings within others are read through one more adapter each, so the stack grows with the square of
+/// the depth, and a format's own limit would be too late. A sound file has ten at most.
+const MOST_OPEN: u32 = 16;
+
+thread_local! {
+    /// How many structs this thread is in the middle of reading.
+    static OPEN: Cell<u32> = const { Cell::new(0) };
+}
+
+/// Counts one of those for as long as it lives.
+struct Open;
+
+impl Open {
+    fn new() -> Result<Self, Error> {
+        if OPEN.get() == MOST_OPEN {
+            let problem = format!("this is nested beyond the limit of {MOST_OPEN} blocks");
+            return Err(de::Error::custom(problem));
+        }
+        OPEN.set(OPEN.get() + 1);
+        Ok(Self)
+    }
+}
+
+impl Drop for Open {
+    fn drop(&mut self) {
+        OPEN.set(OPEN.get() - 1);
+    }
+}
+
+pub(super) struct Fields<'a, 'slot, 'de> {
+    pub layout: &'static Layout,
+    pub slots: &'a mut [&'slot mut dyn AnySeed<'de>],
 }
 
 impl<'de> AnySeed<'de> for Fields<'_, '_, 'de> {
     fn read(&mut self, reader: Reader<'_, 'de>) -> Result<(), Error> {
+        let _open = Open::new()?;
         reader.0.read(Request::Struct(self.layout.name, self.layout.fields), self)
     }
 }
@@ -135,9 +166,9 @@ impl<'de> Fields<'_, '_, 'de> {
 }
 
 /// An item of a list, which stays unread if the list has ended.
-struct Item<'a, 'de> {
-    slot: &'a mut dyn AnySeed<'de>,
-    is_read: bool,
+pub(super) struct Item<'a, 'de> {
+    pub slot: &'a mut dyn AnySeed<'de>,
+    pub is_read: bool,
 }
 
 impl<'de> AnySeed<'de> for Item<'_, 'de> {
@@ -201,6 +232,36 @@ impl<'de> AnyDeserializer<'de> for Missing {
     fn is_human_readable(&self) -> bool {
         true
     }
+}
+
+/// Has `$read` fill a `$slot` for each field of a struct or a variant, or returns its error. A field that is marked
+/// `optional` has a default. One that comes after the braces is read and dropped.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! read_fields {
+    (
+        $read:expr, $from:expr, $slot:ident, $name:expr, skips unknown: $skips:literal,
+        $($path:ident)::+ { $($field:ident $($optional:ident)?,)* } $($dropped:ident: $type:ty)?
+    ) => {{
+        use $crate::erased::{Layout, $slot};
+        const LAYOUT: &Layout = &Layout {
+            name: $name,
+            fields: &[$(stringify!($field),)* $(stringify!($dropped))?],
+            is_needed: &[
+                $(!$crate::read_fields!(@is_given $($optional)?),)*
+                $(!$crate::read_fields!(@is_given $dropped))?
+            ],
+            skips_unknown_fields: $skips,
+        };
+        $(let mut $field = $slot(None);)*
+        $(let mut $dropped = $slot::<$type>(None);)?
+        $read($from, LAYOUT, &mut [$(&mut $field,)* $(&mut $dropped)?])?;
+        $($path)::+ { $($field: $crate::read_fields!(@value $field.0 $(, $optional)?),)* }
+    }};
+    (@is_given) => { false };
+    (@is_given $word:ident) => { true };
+    (@value $read:expr) => { $read.unwrap() };
+    (@value $read:expr, optional) => { $read.unwrap_or_default() };
 }
 
 /// `Serialize` for a struct, which expands in a fraction of the time that the derive takes.

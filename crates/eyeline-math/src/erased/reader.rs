@@ -66,7 +66,7 @@ impl<'de> Asked<'_, 'de> {
     }
 }
 
-pub(super) enum Seeding<'de, S: DeserializeSeed<'de>> {
+enum Seeding<'de, S: DeserializeSeed<'de>> {
     Before(S),
     During,
     After(S::Value),

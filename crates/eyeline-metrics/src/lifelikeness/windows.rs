@@ -123,7 +123,8 @@ fn angles(sample: &GazeSample) -> Angles {
 }
 
 fn shortest(degrees: f64) -> f64 {
-    degrees - 360.0 * (degrees / 360.0).round()
+    // Nearly every step is short, and rounding is a call.
+    if degrees.abs() < 179.0 { degrees } else { degrees - 360.0 * (degrees / 360.0).round() }
 }
 
 /// With straight lines across what was lost, and no leap at 180 degrees. `None` if too much was lost.
@@ -135,6 +136,10 @@ fn bridged(mut values: Vec<f64>) -> Option<Vec<f64>> {
     for pair in known.windows(2) {
         let (from, way) = (values[pair[0]], shortest(values[pair[1]] - values[pair[0]]));
         let steps = pair[1] - pair[0];
+        if steps == 1 {
+            values[pair[1]] = from + way;
+            continue;
+        }
         (1..=steps)
             .for_each(|step| values[pair[0] + step] = from + way * step as f64 / steps as f64);
     }

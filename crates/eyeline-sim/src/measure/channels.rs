@@ -8,14 +8,9 @@ use eyeline::camera::View;
 use eyeline::input::Edge;
 use eyeline::stage::PartId;
 use eyeline::tracking::GazePose;
-use eyeline_math::{Angle, Axes, Basis, Orientation, Vec2, Vec3};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cell {
-    Empty,
-    Number(f64),
-    Part(PartId),
-}
+use eyeline_math::{Angle, Axes, Basis, Level, Orientation, Vec2, Vec3};
+use eyeline_metrics::clearance::{Clearances, NearPlane};
+pub use eyeline_metrics::trace::{Cell, NAME};
 
 pub fn number(value: impl Into<f64>) -> Cell {
     // The signs of zero and of NaN differ between targets, and the digest must not.
@@ -27,12 +22,13 @@ pub fn optional(value: Option<impl Into<f64>>) -> Cell {
     value.map_or(Cell::Empty, number)
 }
 
+pub fn part(id: PartId) -> Cell {
+    Cell::Part(id.index())
+}
+
 fn angle(angle: Angle) -> Cell {
     number(angle.to_degrees())
 }
-
-/// The unit of a channel that holds the name of a part.
-pub const NAME: &str = "name";
 
 /// A name, a unit, and a reader of what is known about its owner in this frame.
 pub type Row<Owner> = (&'static str, &'static str, fn(&Owner) -> Cell);
@@ -51,7 +47,7 @@ pub const CAMERA: &[Row<Camera>] = &[
     ("screen_y", "", |it| optional(it.screen.map(|screen| screen.y))),
 ];
 
-pub const DIRECTOR: &[Row<PartId>] = &[("live", NAME, |live| Cell::Part(*live))];
+pub const DIRECTOR: &[Row<PartId>] = &[("live", NAME, |live| part(*live))];
 
 pub const CHARACTER: &[Row<Character>] = &[
     ("head_yaw", "deg", |it| angle(it.gaze.head_angles.yaw)),
@@ -61,7 +57,7 @@ pub const CHARACTER: &[Row<Character>] = &[
     ("eye_pitch", "deg", |it| angle(it.gaze.eye.pitch)),
     ("vergence", "deg", |it| angle(it.gaze.vergence())),
     ("blink", "", |it| number(it.gaze.blink)),
-    ("attending", NAME, |it| it.attending.map_or(Cell::Empty, Cell::Part)),
+    ("attending", NAME, |it| it.attending.map_or(Cell::Empty, part)),
     ("gaze_error", "deg", |it| it.gaze.error().map_or(Cell::Empty, angle)),
     ("eye_contact", "", |it| number(it.gaze.eye_contact)),
     ("lid", "", |it| number(it.gaze.lid())),
@@ -89,7 +85,14 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn new(view: View, clearance: Option<f32>) -> Self {
+    pub fn new(view: View, level: &Level, clearances: &mut Clearances) -> Self {
+        let plane = NearPlane {
+            eye: view.position,
+            basis: view.basis,
+            size: view.lens.half_size_at(view.lens.near),
+            middle: view.position + view.forward() * view.lens.near,
+        };
+        let clearance = clearances.of(&plane, level);
         let screen = view.focus.and_then(|focus| view.world_to_screen(focus));
         Self { view, clearance, screen }
     }

@@ -5,7 +5,7 @@ use eyeline_math::SettingsError;
 use eyeline_math::settings::field;
 use eyeline_metrics::Measure;
 
-use super::channels::{Cell, NAME};
+use super::channels::{Cell, NAME, part};
 use super::names::NameIndex;
 use crate::plan::Plan;
 use crate::read::format::{Bounds, Expectation, Expected};
@@ -79,7 +79,7 @@ impl Test {
                         .within("is")
                 };
                 Self {
-                    range: Err(Cell::Part(plan.stage.id(name).ok_or_else(unknown)?)),
+                    range: Err(part(plan.stage.id(name).ok_or_else(unknown)?)),
                     words: format!("{name:?}"),
                 }
             }
@@ -230,7 +230,7 @@ impl Check {
         let was = match cell {
             Cell::Empty => "empty".into(),
             Cell::Number(number) => (number as f32).to_string(),
-            Cell::Part(id) => format!("{:?}", plan.stage.name(id)),
+            Cell::Part(index) => format!("{:?}", plan.columns.names[index]),
         };
         let time = time as f32;
         match self.rule {

@@ -5,13 +5,15 @@ use std::ops::Range;
 use eyeline::Stage;
 use eyeline::stage::{Command, Notice, PartId};
 use eyeline_math::SettingsError;
+use eyeline_metrics::clearance::Clearances;
+use eyeline_metrics::trace::{Sampler, Track};
 
 use super::channels::{
     ACTION, Action, CAMERA, CHARACTER, Camera, Cell, Character, DIRECTOR, NAME, POSITION, Row,
     optional,
 };
-use super::clearance::Clearances;
 use super::names::NameIndex;
+use crate::plan::Plan;
 use crate::read::format::{Event, File};
 
 #[derive(Clone, Debug)]
@@ -29,6 +31,8 @@ pub struct Columns {
     pub list: Vec<Column>,
     pub index: NameIndex,
     pub parts: Vec<PartId>,
+    /// The name that each [`Cell::Part`] stands for.
+    pub names: Vec<String>,
     /// How many columns each of the parts has.
     widths: Vec<usize>,
     /// Each with its player, if it is not of the scenario's own controls.
@@ -51,7 +55,7 @@ fn read_rows<Owner>(rows: &[Row<Owner>], owner: Option<&Owner>, sink: &mut Sink<
 
 fn read_part(stage: &Stage, id: PartId, clearances: &mut Clearances, sink: &mut Sink<'_>) {
     read_rows(POSITION, Some(&stage.pose(id).position), sink);
-    let camera = stage.view(id).map(|view| Camera::new(view, clearances.of(&view, stage.level())));
+    let camera = stage.view(id).map(|view| Camera::new(view, stage.level(), clearances));
     read_rows(CAMERA, camera.as_ref(), sink);
     read_rows(DIRECTOR, stage.live_camera(id).as_ref(), sink);
     read_rows(CHARACTER, Character::of(stage, id).as_ref(), sink);
@@ -97,7 +101,11 @@ impl Columns {
         let level_moves = file.recording.is_some()
             || file.obstacles.iter().any(|obstacle| obstacle.parent().is_some())
             || file.events.iter().any(shifts);
+        let mut names =
+            vec![String::new(); stage.ids().map(|id| id.index() + 1).max().unwrap_or(0)];
+        stage.ids().for_each(|id| names[id.index()] = stage.name(id).to_owned());
         Ok(Self {
+            names,
             list,
             index,
             parts,
@@ -127,8 +135,11 @@ impl Columns {
             if stage.is_present(id) {
                 let (columns, mut is_same_kind) = (&self.list[start..start + width], true);
                 read_part(stage, id, &mut self.clearances, &mut |field, _, cell| {
-                    is_same_kind &=
-                        columns.get(row.len() - start).is_some_and(|it| it.field == field);
+                    // It is nearly always the very same text, which is quicker to tell.
+                    let place = row.len() - start;
+                    is_same_kind &= place < columns.len()
+                        && (std::ptr::eq(columns[place].field, field)
+                            || columns[place].field == field);
                     row.push(cell);
                 });
                 // One that came back as another kind fills only the columns of its position.
@@ -163,6 +174,15 @@ impl Columns {
                 (controls.is_held(name), controls.is_toggled(name));
             read_rows(ACTION, Some(action), &mut |_, _, cell| row.push(cell));
         }
+    }
+}
+
+impl Plan {
+    /// A sampler of every channel, followed by the `extra` tracks.
+    pub fn sampler(&self, extra: Vec<Track>, most_rows: usize, most_cells: usize) -> Sampler {
+        let own = self.columns.list.iter().map(|it| Track::new(&it.owner, it.field, it.unit));
+        let (names, tracks) = (self.columns.names.clone(), own.chain(extra).collect());
+        Sampler::new(names, tracks, self.file.duration, most_rows, most_cells)
     }
 }
 

@@ -6,10 +6,9 @@ use eyeline::Stage;
 use eyeline::camera::View;
 use eyeline::stage::{Notice, Part, PartId};
 use eyeline::tracking::GazePose;
-use eyeline_math::{Axes, Level, Scene, Turn, quat};
-use eyeline_metrics::{
-    Aiming, CameraSample, Comfort, GazeAnalyzer, GazeSample, Jump, Measure, SubjectSample,
-};
+use eyeline_math::{Axes, Level, Scene};
+use eyeline_metrics::watching::{Glimpse, Watcher};
+use eyeline_metrics::{CameraSample, Comfort, Jump, Measure, SubjectSample};
 
 use crate::measure::channels::Cell;
 use crate::measure::checks::Metrics;
@@ -20,7 +19,8 @@ use crate::run::{Run, SAMPLE_RATE};
 pub struct Measurer {
     /// Each with the column of its clearance, and for a director the camera that was last live.
     cameras: BTreeMap<PartId, (Comfort, Option<usize>, Option<PartId>)>,
-    characters: BTreeMap<PartId, Character>,
+    /// By the index of their ids, since one is looked up for each sample.
+    characters: Vec<Option<Character>>,
     /// The first `MOST_EVENTS`, and how many there were in all.
     pub events: (Vec<(f64, String)>, usize),
 }
@@ -28,9 +28,8 @@ pub struct Measurer {
 const MOST_EVENTS: usize = 24;
 
 struct Character {
-    analyzer: GazeAnalyzer,
-    aiming: Aiming,
-    eye_separation: f32,
+    id: PartId,
+    watcher: Watcher,
     limits: Limits,
     attending: Option<PartId>,
 }
@@ -61,9 +60,39 @@ pub fn subject_of(view: &View, level: &Level) -> Option<SubjectSample> {
     Some(SubjectSample::new(focus, in_frame, occluded))
 }
 
+pub fn glimpse(time: f64, pose: &GazePose) -> Glimpse {
+    let GazePose {
+        root,
+        head,
+        head_angles,
+        eye,
+        blink,
+        position,
+        direction,
+        attending,
+        target,
+        ..
+    } = *pose;
+    let vergence = pose.vergence();
+    Glimpse {
+        time,
+        root,
+        head,
+        head_angles,
+        eye,
+        vergence,
+        blink,
+        position,
+        direction,
+        attending,
+        target,
+    }
+}
+
 impl Measurer {
     pub fn new(plan: &Plan) -> Self {
-        let (stage, mut cameras, mut characters) = (&plan.stage, BTreeMap::new(), BTreeMap::new());
+        let (stage, mut cameras) = (&plan.stage, BTreeMap::new());
+        let mut characters: Vec<_> = plan.columns.names.iter().map(|_| None).collect();
         for (id, part) in stage.ids().filter_map(|id| Some((id, stage.settings(id)?))) {
             if stage.view(id).is_some() {
                 let clearance =
@@ -74,18 +103,18 @@ impl Measurer {
                 );
             }
             if let (Some(pose), Part::Character(settings)) = (stage.gaze(id), part) {
+                let eye_separation =
+                    stage.rig(id).unwrap_or_default().eye_separation * settings.scale;
                 let mut character = Character {
-                    analyzer: GazeAnalyzer::new(SAMPLE_RATE.into()),
-                    aiming: Aiming::default(),
-                    eye_separation: stage.rig(id).unwrap_or_default().eye_separation
-                        * settings.scale,
+                    id,
+                    watcher: Watcher::new(SAMPLE_RATE.into(), eye_separation),
                     limits: Limits::new(pose, plan.animates(id)),
                     attending: None,
                 };
                 if stage.is_present(id) {
-                    character.sample(0.0, &pose);
+                    character.watcher.push(&glimpse(0.0, &pose));
                 }
-                characters.insert(id, character);
+                characters[id.index()] = Some(character);
             }
         }
         let lost: Vec<_> = plan.lost_state.iter().map(|text| (0.0, text.clone())).collect();
@@ -97,7 +126,9 @@ impl Measurer {
     }
 
     pub fn sample(&mut self, id: PartId, time: f64, pose: &GazePose) {
-        self.characters.get_mut(&id).into_iter().for_each(|character| character.sample(time, pose));
+        if let Some(Some(character)) = self.characters.get_mut(id.index()) {
+            character.watcher.push(&glimpse(time, pose));
+        }
     }
 
     pub fn frame(&mut self, run: &Run<'_>, row: &[Cell]) {
@@ -146,11 +177,9 @@ impl Measurer {
                 note(time, format!("{} goes to {}", stage.name(id), stage.name(now)));
             }
         }
-        for (&id, character) in self.characters.iter_mut().filter(|(id, _)| stage.is_present(**id))
-        {
-            character.frame(stage, id, time, &mut |text| {
-                note(time, format!("{} {text}", stage.name(id)))
-            });
+        for character in self.characters.iter_mut().flatten().filter(|it| stage.is_present(it.id)) {
+            let name = stage.name(character.id);
+            character.frame(stage, time, &mut |text| note(time, format!("{name} {text}")));
         }
     }
 
@@ -159,14 +188,15 @@ impl Measurer {
     }
 
     pub fn limits(&self, id: PartId) -> Option<&Limits> {
-        self.characters.get(&id).map(|character| &character.limits)
+        Some(&self.characters.get(id.index())?.as_ref()?.limits)
     }
 
     /// The figures as they stand, but for those of naturalness, which take long to work out.
     pub fn so_far(&self, stage: &Stage) -> Figures {
         let name = |id: &PartId| stage.name(*id).to_owned();
         let cameras = self.cameras.iter().map(|(id, it)| (name(id), it.0.clone().finish()));
-        let characters = self.characters.iter().map(|(id, it)| (name(id), it.aim_and_limits()));
+        let characters =
+            self.characters.iter().flatten().map(|it| (name(&it.id), it.aim_and_limits()));
         Figures { cameras: cameras.collect(), characters: characters.collect() }
     }
 
@@ -175,8 +205,9 @@ impl Measurer {
             .cameras
             .into_iter()
             .map(|(id, (comfort, ..))| (stage.name(id).to_owned(), comfort.finish()));
-        let characters = self.characters.into_iter().map(|(id, character)| {
-            let (mut measures, seen) = (character.aim_and_limits(), character.analyzer.finish());
+        let characters = self.characters.into_iter().flatten().map(|character| {
+            let (id, mut measures) = (character.id, character.aim_and_limits());
+            let seen = character.watcher.analyzer.finish();
             let (naturalness, lifelikeness) = (seen.naturalness(), seen.lifelikeness());
             measures.extend([
                 Measure::plain("naturalness", "of 100", naturalness.score),
@@ -193,25 +224,13 @@ impl Measurer {
 
 impl Character {
     fn aim_and_limits(&self) -> Vec<Measure> {
-        let mut measures = self.aiming.measures();
+        let mut measures = self.watcher.aiming.measures();
         measures.push(Measure::plain("limit_violations", "count", self.limits.violations as f64));
         measures
     }
 
-    fn sample(&mut self, time: f64, pose: &GazePose) {
-        let eye = Turn { yaw: pose.eye.yaw, pitch: pose.eye.pitch };
-        let mut sample = GazeSample::new(time, None, Some(eye));
-        sample.head = Some(quat::mul(pose.root, pose.head));
-        let sample = sample
-            .with_blink(f64::from(pose.blink))
-            .with_target(pose.target.map(|target| target - pose.position));
-        self.analyzer.push(sample.with_vergence(pose.vergence(), self.eye_separation));
-        self.aiming.push(time, pose.head, pose.attending.zip(pose.error()));
-        self.aiming.push_eye(time, eye);
-        self.limits.sample(time, pose);
-    }
-
-    fn frame(&mut self, stage: &Stage, id: PartId, time: f64, note: &mut dyn FnMut(String)) {
+    fn frame(&mut self, stage: &Stage, time: f64, note: &mut dyn FnMut(String)) {
+        let id = self.id;
         let (Some(pose), Some(Part::Character(settings))) = (stage.gaze(id), stage.settings(id))
         else {
             return;
@@ -232,6 +251,6 @@ impl Character {
                 note(format!("reaches the limit of its {part}"));
             }
         }
-        self.limits.frame(time, pose, &settings.gaze);
+        self.limits.frame(time, pose, self.watcher.take_fastest(), &settings.gaze);
     }
 }

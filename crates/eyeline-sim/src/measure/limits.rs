@@ -1,39 +1,23 @@
 //! Checking from a character's output alone that it keeps its limits and never jumps.
 
 use eyeline::tracking::{GazePose, GazeSettings, Range};
-use eyeline_math::{Angle, Orientation, quat};
+use eyeline_math::Angle;
+use eyeline_metrics::watching::{Speeds, step};
 
 /// Degrees a second at which the eyes may cancel other motion, on top of their own speed.
 const REFLEX: f64 = 450.0;
-/// Nobody sees a step of fewer degrees than this.
-const UNSEEN: f64 = 0.25;
 
 /// Counts the frames in which a limit was broken.
 pub struct Limits {
     /// A clip may move the head as it likes.
     is_animated: bool,
     last_frame: (f64, GazePose),
-    last_sample: Option<(f64, GazePose)>,
     /// When it was last seated, and its reach then. A twist takes a moment to unwind.
     last_seated: Option<(f64, Range)>,
-    /// The degrees a second that the largest steps since the last frame call for. For the eyes
-    /// that is beyond what would cancel the head.
-    head_speed: f64,
-    eye_speed: f64,
     pub violations: usize,
     /// What the last frame broke: a range or the head's speed, and the eyes' speed.
     pub broke_limit: bool,
     pub eyes_jumped: bool,
-}
-
-fn step(from: Orientation, to: Orientation) -> f64 {
-    Angle::between(from.forward(), to.forward()).to_degrees()
-}
-
-/// The same, or 0 if it is surely too small to see. That spares nearly every sample the trigonometry.
-fn seen_step(from: &Orientation, to: &Orientation) -> f64 {
-    let most = (to.yaw - from.yaw).to_degrees().abs() + (to.pitch - from.pitch).to_degrees().abs();
-    if most < UNSEEN { 0.0 } else { step(*from, *to) }
 }
 
 impl Limits {
@@ -41,10 +25,7 @@ impl Limits {
         Self {
             is_animated,
             last_frame: (0.0, pose),
-            last_sample: None,
             last_seated: None,
-            head_speed: 0.0,
-            eye_speed: 0.0,
             violations: 0,
             broke_limit: false,
             eyes_jumped: false,
@@ -56,23 +37,8 @@ impl Limits {
         &self.last_frame.1
     }
 
-    /// Takes one of the samples between frames, where a jump can't pass for a quick movement.
-    pub fn sample(&mut self, time: f64, pose: &GazePose) {
-        let Some((then, last)) = self.last_sample.replace((time, *pose)) else { return };
-        let dt = (time - then).max(1e-9);
-        let roll = (pose.head_angles.roll - last.head_angles.roll).wrapped().to_degrees().abs();
-        let head = seen_step(&last.head_angles, &pose.head_angles).max(roll);
-        self.head_speed = self.head_speed.max((head - UNSEEN) / dt);
-        let eyes = seen_step(&last.eye, &pose.eye);
-        if eyes > UNSEEN {
-            let [from, to] = [&last, pose].map(|it| quat::mul(it.root, it.head));
-            let cancelled = 2.0 * quat::mul(from.conjugate(), to).xyz().length();
-            let cancelled = f64::from(cancelled).to_degrees();
-            self.eye_speed = self.eye_speed.max((eyes - cancelled - UNSEEN) / dt);
-        }
-    }
-
-    pub fn frame(&mut self, time: f64, pose: GazePose, settings: &GazeSettings) {
+    /// `fastest` is of the samples since the last frame, where a jump can't pass for a quick movement.
+    pub fn frame(&mut self, time: f64, pose: GazePose, fastest: Speeds, settings: &GazeSettings) {
         let (then, last) = std::mem::replace(&mut self.last_frame, (time, pose));
         let (head, speed) = (pose.head_angles, settings.head.speed);
         if settings.head_reach() != settings.head_range {
@@ -82,10 +48,10 @@ impl Limits {
             self.last_seated.filter(|it| time < it.0 + 1.5).map_or(settings.head_range, |it| it.1);
         // A thousandth of a degree is left for the rounding of the output.
         let eased = |angle: Angle| angle - angle.clamp(Angle::degrees(-1e-3), Angle::degrees(1e-3));
-        let head_is_wrong = std::mem::take(&mut self.head_speed) > 1.05 * speed
+        let head_is_wrong = fastest.head > 1.05 * speed
             || range.reach(eased(head.yaw), eased(head.pitch)) > 1.0
             || step(last.head_angles, head) > speed * (time - then) + 1e-3;
-        self.eyes_jumped = std::mem::take(&mut self.eye_speed) > settings.eyes.speed + REFLEX;
+        self.eyes_jumped = fastest.eyes > settings.eyes.speed + REFLEX;
         self.broke_limit = (head_is_wrong && !self.is_animated)
             || settings.eye_range.reach(eased(pose.eye.yaw), eased(pose.eye.pitch)) > 1.0;
         self.violations += usize::from(self.broke_limit || self.eyes_jumped);
@@ -95,16 +61,20 @@ impl Limits {
 #[test]
 fn a_jump_counts_once_though_the_frame_as_a_whole_is_slow_enough() {
     use eyeline::prelude::{Gaze, Rig};
+    use eyeline_metrics::watching::Watcher;
+
+    use super::figures::glimpse;
     let settings = GazeSettings::default();
     let rest = Gaze::new(settings.clone(), Rig::default(), 1).unwrap().pose();
     // The degrees that head and eyes move in the first millisecond of a tenth of a second.
     for (head, eyes, violations) in [(0.3, 0.8, 0), (0.0, 3.0, 1), (1.0, 0.0, 1), (1.0, 3.0, 1)] {
         let (mut limits, mut pose) = (Limits::new(rest, false), rest);
-        limits.sample(0.0, &rest);
+        let mut watcher = Watcher::new(1000.0, 0.06);
+        watcher.push(&glimpse(0.0, &rest));
         (pose.head_angles.roll, pose.eye.yaw) = (Angle::degrees(head), Angle::degrees(eyes));
-        limits.sample(0.001, &pose);
-        limits.frame(0.1, pose, &settings);
-        limits.frame(0.2, pose, &settings);
+        watcher.push(&glimpse(0.001, &pose));
+        limits.frame(0.1, pose, watcher.take_fastest(), &settings);
+        limits.frame(0.2, pose, watcher.take_fastest(), &settings);
         assert_eq!(limits.violations, violations, "{head} and {eyes}");
     }
 }

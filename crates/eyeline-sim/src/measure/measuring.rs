@@ -40,7 +40,13 @@ impl<'a> Measuring<'a> {
         }
         columns.read(&run.stage, row);
         measurer.frame(run, row);
-        checks.iter_mut().flatten().for_each(|check| check.see(time, row));
-        flaws.iter_mut().flatten().for_each(|check| check.see(time, run, row, measurer));
+        for (checks, flaws) in checks.iter_mut().zip(flaws) {
+            for check in checks {
+                check.see(time, row);
+            }
+            for check in flaws {
+                check.see(time, run, row, measurer);
+            }
+        }
     }
 }

@@ -13,7 +13,6 @@ use crate::read::format::{Frames, SameAtRates};
 use crate::run::Run;
 
 /// The largest difference of one kind, and where it was.
-#[derive(Clone, Default)]
 pub struct Worst {
     pub size: f64,
     pub place: String,
@@ -40,45 +39,64 @@ pub fn compare(plan: &Plan, same: &SameAtRates, reached: &dyn Fn(f64)) -> Option
         |own: &Frames| !matches!(own, Frames::Even { rate } if lower().any(|other| other == *rate));
     let others =
         lower().map(|rate| Frames::Even { rate }).chain(Some(plan.file.frames()).filter(is_new));
-    let mut runs: Vec<_> = others
-        .map(|frames| (frames.to_string(), frames.ends(duration, seed).peekable(), Run::new(plan)))
-        .collect();
-    let (mut reference, mut own_ends) =
-        (Run::new(plan), Frames::Even { rate: highest }.ends(duration, seed).peekable());
+    let racer = |frames: Frames| {
+        let mut ends = Box::new(frames.clone().ends(duration, seed));
+        Racer { next_end: ends.next().unwrap_or(NEVER), ends, frames, run: Run::new(plan) }
+    };
+    let (mut racers, mut reference) =
+        (Vec::from_iter(others.map(racer)), racer(Frames::Even { rate: highest }));
 
-    let mut worst = [Worst::default(), Worst::default()];
-    while let Some(time) = runs
-        .iter_mut()
-        .filter_map(|run| run.1.peek().copied())
-        .chain(own_ends.peek().copied())
-        .reduce(f64::min)
-    {
-        own_ends.next_if_eq(&time);
+    // Each difference, with its part, its time and the place of its run.
+    let mut worst = [(0.0, None); 2];
+    loop {
+        let time = racers.iter().fold(reference.next_end, |time, it| time.min(it.next_end));
+        if time == NEVER {
+            break;
+        }
         reference.advance_to(time);
         reached(time);
-        for (label, _, run) in
-            runs.iter_mut().filter_map(|run| run.1.next_if_eq(&time).map(|_| run))
-        {
-            run.advance_to(time);
+        for (place, racer) in racers.iter_mut().enumerate() {
+            if racer.next_end != time {
+                continue;
+            }
+            racer.advance_to(time);
             for &id in &parts {
-                for (worst, size) in
-                    worst.iter_mut().zip(differences(&run.stage, &reference.stage, id))
-                {
-                    if size > worst.size || size.is_nan() {
-                        *worst = Worst {
-                            size,
-                            part: Some(id),
-                            place: format!(
-                                "{} at {time:.3} s, between {label} and {highest} Hz",
-                                plan.stage.name(id)
-                            ),
-                        };
+                let sizes = differences(&racer.run.stage, &reference.run.stage, id);
+                for kind in 0..2 {
+                    if sizes[kind] > worst[kind].0 || sizes[kind].is_nan() {
+                        worst[kind] = (sizes[kind], Some((id, time, place)));
                     }
                 }
             }
         }
     }
-    Some(worst)
+    Some(worst.map(|(size, found)| {
+        let place = found.map_or(String::new(), |(id, time, place)| {
+            let (name, frames) = (plan.stage.name(id), &racers[place].frames);
+            format!("{name} at {time:.3} s, between {frames} and {highest} Hz")
+        });
+        Worst { size, place, part: found.map(|(id, ..)| id) }
+    }))
+}
+
+/// The next end of a run that has no more frames.
+const NEVER: f64 = f64::INFINITY;
+
+/// One of the runs that are compared.
+struct Racer<'a> {
+    run: Run<'a>,
+    frames: Frames,
+    ends: Box<dyn Iterator<Item = f64>>,
+    next_end: f64,
+}
+
+impl Racer<'_> {
+    fn advance_to(&mut self, time: f64) {
+        self.run.advance_to(time);
+        if self.next_end == time {
+            self.next_end = self.ends.next().unwrap_or(NEVER);
+        }
+    }
 }
 
 /// Whether there are obstacles, and this part or one that it goes by asks about them.
@@ -114,13 +132,13 @@ fn differences(a: &Stage, b: &Stage, id: PartId) -> [f64; 2] {
     let (pose, other_pose) = (a.pose(id), b.pose(id));
     let mut most = quat::angle_between(pose.rotation, other_pose.rotation).to_degrees();
     let mut note = |angle: Angle| most = most.max(angle.to_degrees());
-    if let Some((a, b)) = a.view(id).zip(b.view(id))
+    if let (Some(a), Some(b)) = (&a.view(id), &b.view(id))
         && a.lens != b.lens
         && let Some((a, b)) = a.lens.vertical_fov().zip(b.lens.vertical_fov())
     {
         note((a - b).abs());
     }
-    if let Some((a, b)) = a.gaze(id).zip(b.gaze(id)) {
+    if let (Some(a), Some(b)) = (&a.gaze(id), &b.gaze(id)) {
         note(quat::angle_between(a.head, b.head));
         note(Angle::between(a.direction, b.direction));
         note((a.vergence() - b.vergence()).abs());

@@ -23,7 +23,9 @@ pub use self::expectation::{Bounds, Expectation, Expected, Flaw, SameAtRates};
 pub use self::frames::{Frames, HIGHEST_RATE, check_rate};
 pub use self::keyframes::Keyframes;
 use self::keyframes::in_time_order;
-pub use self::parts::{Camera, Circle, MovedBy, Path, Recorded, Recording, Target};
+pub use self::parts::{
+    Camera, Circle, Fixed, MovedBy, OTHER_PARTS, Path, Recorded, Recording, Target,
+};
 
 /// The newest version of the format that this build reads.
 pub const VERSION: u32 = 1;

@@ -49,7 +49,7 @@ settings! {
 const SAME_LINE: &str = "must be at right angles to the axis that it looks along";
 
 fn is_possible(settings: &PathSettings) -> Checked {
-    field("scale", settings.scale.as_ref().map_or(Ok(()), settings::positive))?;
+    field("scale", settings::positive(&settings.scale))?;
     let are_apart = settings.top.zip(settings.looks_along).is_none_or(|(a, b)| a.is_across(b));
     field("top", require(are_apart, || SAME_LINE.into()))
 }

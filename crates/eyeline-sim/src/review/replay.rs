@@ -3,12 +3,12 @@
 use eyeline::Stage;
 use eyeline::stage::{Part, PartId};
 use eyeline_math::{Axes, Mesh, Orientation, Pose, Scene, Solid, Vec3};
+use eyeline_metrics::trace::{FEWEST_ROWS, Sampler};
 use serde::Serialize;
 
 use super::asset::{Asset, Visited};
-use super::motion::FEWEST_ROWS;
 use super::posing::{Posing, Rig};
-use super::{Motion, Sampler, Track};
+use super::{Motion, Track};
 use crate::Scenario;
 use crate::measure::channels::{Cell, optional};
 
@@ -168,12 +168,7 @@ impl<'a> Filming<'a> {
         tracks.extend(rigs.iter().flat_map(|(_, posing)| posing.tracks(stage)));
         Self {
             scenario,
-            sampler: Sampler::new(
-                plan,
-                tracks,
-                most_rows.clamp(FEWEST_ROWS, MOST_ROWS),
-                usize::MAX,
-            ),
+            sampler: plan.sampler(tracks, most_rows.clamp(FEWEST_ROWS, MOST_ROWS), usize::MAX),
             rigs,
             parts,
             replay,
@@ -197,8 +192,7 @@ impl<'a> Filming<'a> {
         });
         // These are worked out only for the frames that the sampler keeps.
         let rigs = self.rigs.iter_mut().flat_map(|(_, posing)| posing.cells(time, stage));
-        let extra = poses.chain(lenses).map(optional).chain(rigs);
-        self.sampler.add(time, row.iter().copied().chain(extra));
+        self.sampler.add(time, row, &mut poses.chain(lenses).map(optional).chain(rigs));
     }
 
     /// Notes where the parts are, and how low the roof is over each.

@@ -13,6 +13,9 @@ fn latest<T: Copy>(frames: &[Goals], id: PartId, list: fn(&Goals) -> &[(PartId, 
 impl Run<'_> {
     pub(super) fn give_recorded_goals(&mut self, end: f64) {
         let coming = &self.plan.goals[self.next_goals..];
+        if coming.is_empty() {
+            return;
+        }
         let (passed, coming) = coming.split_at(coming.partition_point(|frame| frame.end <= end));
         self.next_goals += passed.len();
         for frame in passed {

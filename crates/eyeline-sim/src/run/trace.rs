@@ -34,7 +34,7 @@ impl Scenario {
                     (number as f32).to_string()
                 }
                 Cell::Number(number) => number.to_string(),
-                Cell::Part(id) => as_text(run.stage.name(id)),
+                Cell::Part(index) => as_text(&columns.names[index]),
             });
             csv.write_record([time.to_string()].into_iter().chain(cells)).map_err(unwrapped)?;
         }

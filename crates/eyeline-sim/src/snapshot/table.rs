@@ -1,21 +1,18 @@
 use std::fmt::Write;
 
-use eyeline_math::hash_name;
+use eyeline_metrics::trace::{Sampler, Summary};
 
 use super::{DIGEST, PACKED, TRAJECTORY, fixed, wrapped};
 use crate::measure::channels::{Cell, NAME};
 use crate::plan::Plan;
-use crate::review::Sampler;
 
 /// A dozen rows of the trace to read, as many as fit to compare, and a digest of them all.
 pub struct Table {
     duration: f64,
     step: f64,
     rows: Vec<(f64, Vec<Cell>)>,
-    /// Whether each channel ever visibly left its first value.
-    varies: Vec<bool>,
     frames: u64,
-    digest: u64,
+    summary: Summary,
     sampler: Sampler,
 }
 
@@ -37,10 +34,9 @@ impl Table {
             duration,
             step,
             rows: Vec::new(),
-            varies: Vec::new(),
             frames: 0,
-            digest: hash_name(""),
-            sampler: Sampler::new(plan, Vec::new(), PACKED_ROWS, PACKED_CELLS),
+            summary: Summary::default(),
+            sampler: plan.sampler(Vec::new(), PACKED_ROWS, PACKED_CELLS),
         }
     }
 
@@ -53,25 +49,9 @@ impl Table {
         {
             self.rows.push((time, row.to_vec()));
         }
-        self.sampler.add(time, row.iter().copied());
-        self.varies.resize(row.len(), false);
-        for ((varies, cell), first) in self.varies.iter_mut().zip(row).zip(&self.rows[0].1) {
-            *varies |= if let (Cell::Number(now), Cell::Number(first)) = (cell, first) {
-                (now - first).abs() >= 5e-4
-            } else {
-                cell != first
-            };
-        }
+        self.sampler.add(time, row, &mut std::iter::empty());
+        self.summary.add(time, row);
         self.frames += u64::from(time > 0.0);
-        for cell in [Cell::Number(time)].iter().chain(row) {
-            let bits = match cell {
-                Cell::Empty => u64::MAX,
-                Cell::Number(number) => number.to_bits(),
-                Cell::Part(id) => id.index() as u64,
-            };
-            let mixed = (self.digest ^ bits).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            self.digest = mixed ^ (mixed >> 29);
-        }
     }
 
     pub fn write(self, out: &mut String, plan: &Plan) {
@@ -79,7 +59,7 @@ impl Table {
         let text = |column: usize, cell: Cell| match cell {
             Cell::Empty => "-".to_owned(),
             Cell::Number(number) => fixed(number, if channels[column].unit == "m" { 3 } else { 2 }),
-            Cell::Part(id) => plan.stage.name(id).to_owned(),
+            Cell::Part(index) => plan.columns.names[index].clone(),
         };
         let columns: Vec<usize> = (0..channels.len()).collect();
         let owners = || columns.chunk_by(|a, b| channels[*a].owner == channels[*b].owner);
@@ -88,7 +68,7 @@ impl Table {
         let mut tables: Vec<Vec<String>> = Vec::new();
         for owned in owners() {
             let mut block = vec![String::new(); self.rows.len() + 3];
-            for &column in owned.iter().filter(|column| self.varies[**column]) {
+            for &column in owned.iter().filter(|column| self.summary.varies[**column]) {
                 let (field, unit) = (channels[column].field, channels[column].unit);
                 let heads =
                     [field.to_owned(), if unit == NAME { String::new() } else { unit.to_owned() }];
@@ -131,7 +111,7 @@ impl Table {
             let constant = owned
                 .iter()
                 .map(|column| (*column, text(*column, self.rows[0].1[*column])))
-                .filter(|(column, _)| !self.varies[*column]);
+                .filter(|(column, _)| !self.summary.varies[*column]);
             let shown = constant
                 .filter(|(_, value)| value.bytes().any(|byte| !matches!(byte, b'-' | b'0' | b'.')));
             let prefix = format!("  {} stays at", channels[owned[0]].owner);
@@ -143,7 +123,7 @@ impl Table {
         _ = writeln!(
             out,
             "  all else stays 0 or empty\n\n{DIGEST}{} frames: {:016x}",
-            self.frames, self.digest
+            self.frames, self.summary.digest
         );
         let mut motion = self.sampler.finish();
         let packed = motion.pack_within(PACKED_CHARACTERS);

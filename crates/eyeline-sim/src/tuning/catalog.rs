@@ -1,14 +1,22 @@
 //! The description of every setting that a scenario can hold.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use eyeline::camera::WalkerSettings;
 use eyeline::input::ControlSettings;
 use eyeline::settings::Document;
-use eyeline::stage::{CharacterSettings, Obstacle, PlayerSettings};
+use eyeline::stage::{
+    AimPointSettings, CharacterSettings, HeadsetSettings, MovedSettings, Obstacle, Part,
+    PlayerSettings,
+};
 use eyeline_math::described::{Described, Field, Kind, Writer};
 use eyeline_math::{Orientation, described_field};
 
-use crate::read::format::{Camera, HIGHEST_RATE, LONGEST, Recording, Target, VERSION};
+use crate::read::format::{
+    Camera, Circle, Fixed, HIGHEST_RATE, LONGEST, OTHER_PARTS, Path, Recorded, Recording, Target,
+    VERSION,
+};
 
 /// Writes defaults as scenarios have them.
 pub struct Ron;
@@ -17,6 +25,43 @@ impl Writer for Ron {
     fn write<T: serde::Serialize>(value: &T) -> String {
         Document::of(value).text().to_owned()
     }
+}
+
+/// One kind of target or camera.
+const fn kind_of<T: Described<Ron>>(name: &'static str) -> Field {
+    Field::new(name, "", T::KIND)
+}
+
+impl Described<Ron> for Target {
+    const KIND: Kind = Kind::Choice(|| {
+        const {
+            &[
+                kind_of::<Fixed>("Fixed"),
+                kind_of::<Path>("Path"),
+                kind_of::<Circle>("Circle"),
+                kind_of::<Recorded>("Recorded"),
+                kind_of::<WalkerSettings>("Walker"),
+                kind_of::<MovedSettings>("Played"),
+                kind_of::<AimPointSettings>("AimPoint"),
+            ]
+        }
+    });
+}
+
+impl Described<Ron> for Camera {
+    const KIND: Kind = Kind::Choice(|| {
+        static ALL: LazyLock<Vec<Field>> = LazyLock::new(|| {
+            let Kind::Choice(parts) = <Part as Described<Ron>>::KIND else { return Vec::new() };
+            let own = [kind_of::<Recorded>("Recorded"), kind_of::<HeadsetSettings>("Played")];
+            parts()
+                .iter()
+                .filter(|it| !OTHER_PARTS.contains(&it.name))
+                .copied()
+                .chain(own)
+                .collect()
+        });
+        &ALL
+    });
 }
 
 const fn by_name<T: Described<Ron>>(name: &'static str, doc: &'static str) -> Field {

@@ -156,7 +156,7 @@ eyeline_math::saved! {
         random: Random,
         familiar: [(u32, f32); 6],
         chosen_at: f64,
-        #[newer]
+        #[optional]
         favourites: u32,
     }
 }

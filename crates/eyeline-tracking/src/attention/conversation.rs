@@ -159,7 +159,7 @@ eyeline_math::saved! {
         role: Option<Conversation>,
         random: Random,
         phase: Option<SavedPhase>,
-        #[newer]
+        #[optional]
         begins_turn: bool,
     } then ConversationRhythm::check_after_loading;
 

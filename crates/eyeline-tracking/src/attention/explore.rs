@@ -63,7 +63,7 @@ eyeline_math::saved! {
     struct SavedExplorer("Explorer") for Explorer {
         next: SavedDeadline,
         random: Random,
-        #[newer]
+        #[optional]
         scan: Option<SavedScan>,
     }
 }

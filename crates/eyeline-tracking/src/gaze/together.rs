@@ -47,38 +47,53 @@ impl Together {
     /// Gives the same bits as updating each in turn. A step of no length is a [`Gaze::teleport`].
     pub fn update(
         &mut self,
-        [start, end]: [f64; 2],
+        step: [f64; 2],
         inputs: &mut dyn Iterator<Item = GazeInput<'_>>,
         mut sampler: Option<Sampler<'_>>,
     ) {
-        let dt = (end - start).max(0.0);
+        // A batch takes longer to set up than a few characters gain from it.
+        if self.0.is_none() && inputs.size_hint().1.is_some_and(|most| most <= LANES / 2) {
+            for (place, input) in inputs.enumerate() {
+                begin(&mut None, place, input, step, &mut sampler).finish_alone();
+            }
+            return;
+        }
         for first in (0..).step_by(LANES) {
             let mut batch: Batch<'_> = Default::default();
             for (lane, (job, input)) in batch.iter_mut().zip(&mut *inputs).enumerate() {
-                let GazeInput { gaze, root, ref animated, ref surroundings, upcoming } = input;
-                gaze.take_targets(surroundings.targets);
-                let Gaze { resolved, state, targets, pose, dropped_inputs, .. } = gaze;
-                let update = Update { dt, root, animated, targets, people: &[], surroundings };
-                let frame = state.frame(resolved, &update, dropped_inputs);
-                let job = job.insert(Job { state, frame, pose, upcoming });
-                job.state.begin(&mut job.frame, surroundings);
-                if let Some(Sampler { rate, report }) = &mut sampler {
-                    let times = ((start * *rate) as u64..).map(|tick| tick as f64 / *rate);
-                    let times =
-                        times.skip_while(|time| *time <= start).take_while(|time| *time <= end);
-                    let instants = &mut times.map(|time| time - start);
-                    let report = &mut |at, pose: &_| report(first + lane, start + at, pose);
-                    job.state.sample(&job.frame, Samples { instants, report, dt });
-                }
+                begin(job, first + lane, input, step, &mut sampler);
             }
-            if batch[LANES / 2].is_some() || self.0.is_some() {
-                self.0.get_or_insert_default().finish(&mut batch);
-            } else {
-                batch.iter_mut().flatten().for_each(Job::finish_alone);
-            }
+            self.0.get_or_insert_default().finish(&mut batch);
             if batch[LANES - 1].is_none() {
                 return;
             }
         }
     }
+}
+
+/// Makes the `job` of the input at this `place`, and samples it.
+#[inline(always)]
+fn begin<'a, 'job>(
+    job: &'job mut Option<Job<'a>>,
+    place: usize,
+    input: GazeInput<'a>,
+    [start, end]: [f64; 2],
+    sampler: &mut Option<Sampler<'_>>,
+) -> &'job mut Job<'a> {
+    let GazeInput { gaze, root, ref animated, ref surroundings, upcoming } = input;
+    gaze.take_targets(surroundings.targets);
+    let Gaze { resolved, state, targets, pose, dropped_inputs, .. } = gaze;
+    let dt = (end - start).max(0.0);
+    let update = Update { dt, root, animated, targets, people: &[], surroundings };
+    let frame = state.frame(resolved, &update, dropped_inputs);
+    let job = job.insert(Job { state, frame, pose, upcoming });
+    job.state.begin(&mut job.frame, surroundings);
+    if let Some(Sampler { rate, report }) = sampler {
+        let times = ((start * *rate) as u64..).map(|tick| tick as f64 / *rate);
+        let times = times.skip_while(|time| *time <= start).take_while(|time| *time <= end);
+        let instants = &mut times.map(|time| time - start);
+        let report = &mut |at, pose: &_| report(place, start + at, pose);
+        job.state.sample(&job.frame, Samples { instants, report, dt });
+    }
+    job
 }

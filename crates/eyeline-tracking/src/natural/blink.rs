@@ -101,7 +101,7 @@ eyeline_math::saved! {
         next: SavedDeadline,
         began: f64,
         seconds: f32,
-        #[newer]
+        #[optional]
         gap: f32,
         random: Random,
         eagerness: f32,

@@ -142,7 +142,7 @@ eyeline_math::saved! {
         on_the_way: [Vec3; 2],
         believed: Vec3,
         together: (f32, f32),
-        #[newer]
+        #[optional]
         swing: SavedSwing,
     }
 }

@@ -167,7 +167,7 @@ eyeline_math::saved! {
     struct SavedSaccade("Saccade") for Saccade {
         start: f64,
         back: Vec2,
-        #[newer]
+        #[optional]
         aimed_yaw: Option<f32>,
         quick: SavedProfile,
         slow_seconds: f32,

@@ -16,14 +16,21 @@ use crate::resolved::ResolvedSettings;
 use crate::smooth::{Easing, Step};
 use crate::{Detail, GazePose};
 
-/// Whether the kernels are used. The tests compare both ways in any build.
-#[inline]
-pub(super) fn are_used() -> bool {
-    #[cfg(test)]
-    return super::tests::USES_LANES.get();
-    #[cfg(not(test))]
-    eyeline_math::lanes::ARE_VECTORS
+/// Whether the kernels are used. Behind a constant, they are not even compiled for a debug build.
+#[cfg(not(test))]
+macro_rules! are_used {
+    () => {
+        eyeline_math::lanes::ARE_VECTORS
+    };
 }
+/// The tests compare both ways in any build.
+#[cfg(test)]
+macro_rules! are_used {
+    () => {
+        super::tests::USES_LANES.get()
+    };
+}
+pub(super) use are_used;
 
 /// With fewer lanes in use than this, the empty ones cost more than the full ones save.
 pub(super) const FEWEST: usize = 4;

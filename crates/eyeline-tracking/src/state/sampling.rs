@@ -33,7 +33,9 @@ impl GazeState {
             });
             let times = &some.map(|instant| frame.start + instant - skipped(dt))[..count];
             let report = &mut |lane: usize, pose: &GazePose| report(some[lane], pose);
-            if !are_used() || count < FEWEST || copy.sample_together(frame, times, report).is_none()
+            if !are_used!()
+                || count < FEWEST
+                || copy.sample_together(frame, times, report).is_none()
             {
                 for (lane, time) in times.iter().enumerate() {
                     copy.run(frame, time.max(copy.time).min(frame.end));

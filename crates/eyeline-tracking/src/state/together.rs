@@ -78,6 +78,9 @@ impl Job<'_> {
 impl Workspace {
     /// Finishes every job of the batch.
     pub fn finish(&mut self, batch: &mut Batch<'_>) {
+        if !are_used!() {
+            return batch.iter_mut().flatten().for_each(Job::finish_alone);
+        }
         let mut calm = LaneSet::default();
         LaneSet((1 << LANES) - 1).each(batch, |lane, job| match self.admit(lane, job) {
             Some(()) => calm.add_if(lane, true),
@@ -123,7 +126,7 @@ impl Workspace {
 
     #[inline(always)]
     fn admit(&mut self, lane: usize, Job { state, frame, .. }: &Job<'_>) -> Option<()> {
-        let given = are_used().then_some(&mut self.given)?;
+        let given = &mut self.given;
         self.watched[lane] = given.admit(lane, state, frame)?.map(|watch| watch.id);
         match &state.style {
             StyleState::Natural(natural) => given.point.put(lane, natural.point()),

@@ -7,6 +7,7 @@ use eyeline_math::{OpenSpace, Pose, Quat, Solid, Validate, Vec3, is_position, is
 use eyeline_tracking::{Posture, Rig};
 use serde::{Deserialize, Serialize};
 
+use crate::collected;
 use crate::stage::{Command, PartId, RecordedMesh, Stage};
 
 pub(super) const MOST_SOLIDS: usize = 100_000;
@@ -33,28 +34,30 @@ pub fn sight(stage: &Stage, id: PartId) -> Option<(Vec3, Vec3)> {
     view.or_else(|| stage.gaze(id).map(|gaze| (gaze.position, gaze.direction)))
 }
 
-/// One thing that a stage was given. Parts go by name.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Entry {
-    /// A command that was carried out between frames.
-    Now(Command),
-    /// A command that was carried out at this time within the frame.
-    At(f64, Command),
-    /// [`Stage::move_to`].
-    Move(String, Vec3, Quat),
-    /// [`Stage::animate`], with the eyes, the torso and the head.
-    Animate(String, Vec3, Quat, Quat),
-    /// [`Stage::set_rig`].
-    Rig(String, Rig),
-    /// [`Stage::settle_part`], or with `None` [`Stage::settle`].
-    Settle(Option<String>),
-    /// The game's geometry near the cameras and characters changed.
-    Solids(Solids),
-    /// The game's scene got in the way, and could not list its solids.
-    Unlisted,
-    /// The meshes of the game's scene are now these.
-    Meshes(Vec<RecordedMesh>),
+eyeline_math::readable_enum! {
+    /// One thing that a stage was given. Parts go by name.
+    #[derive(Clone, Debug, Serialize)]
+    #[non_exhaustive]
+    pub enum Entry {
+        /// A command that was carried out between frames.
+        Now(Command),
+        /// A command that was carried out at this time within the frame.
+        At(f64, Command),
+        /// [`Stage::move_to`].
+        Move(String, Vec3, Quat),
+        /// [`Stage::animate`], with the eyes, the torso and the head.
+        Animate(String, Vec3, Quat, Quat),
+        /// [`Stage::set_rig`].
+        Rig(String, Rig),
+        /// [`Stage::settle_part`], or with `None` [`Stage::settle`].
+        Settle(Option<String>),
+        /// The game's geometry near the cameras and characters changed.
+        Solids(Solids),
+        /// The game's scene got in the way, and could not list its solids.
+        Unlisted,
+        /// The meshes of the game's scene are now these.
+        Meshes(Vec<RecordedMesh>),
+    }
 }
 
 impl Entry {
@@ -100,7 +103,7 @@ impl Solids {
             return None;
         }
         let missing_from = |list: &[Solid], other: &[Solid]| -> Vec<usize> {
-            let other: BTreeSet<_> = other.iter().map(bits).collect();
+            let other: BTreeSet<_> = collected(other.iter().map(bits));
             (0..list.len()).filter(|index| !other.contains(&bits(&list[*index]))).collect()
         };
         let change = |gone, added: Vec<usize>| Self {

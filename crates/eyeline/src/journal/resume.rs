@@ -210,7 +210,9 @@ impl Resuming<'_> {
 
     /// Unlike `==`, it does not mind the space around a custom camera's settings.
     fn is_same(&self, one: &Part, other: &Part) -> bool {
-        one == other || self.diff(one, other).is_some_and(|it| it.root().children().is_empty())
+        let [one, other] = [one, other].map(self.ron.write);
+        one.text() == other.text()
+            || one.diff(&other).is_some_and(|it| it.root().children().is_empty())
     }
 }
 

@@ -11,6 +11,7 @@ use eyeline_tracking::{Posture, Rig};
 use serde::{Deserialize, Serialize};
 
 use super::entry::check_pose;
+use crate::collected;
 use crate::stage::entity::Entity;
 use crate::stage::part::LookOrder;
 use crate::stage::{Command, Obstacle, Part, PartId, Stage, StageSettings};
@@ -90,7 +91,7 @@ impl Start {
             origin: stage.origin,
             controls: stage.controls().settings().clone(),
             obstacles: stage.geometry.obstacles.clone(),
-            parts: stage.ids().map(part).collect(),
+            parts: collected(stage.ids().map(part)),
             in_force: stage
                 .in_force
                 .commands
@@ -111,7 +112,7 @@ impl Start {
             .with_seed(self.seed)
             .with_controls(self.controls.clone())
             .with_obstacles(self.obstacles.clone())
-            .with_parts(parts.collect::<BTreeMap<_, _>>())
+            .with_parts(collected::<BTreeMap<_, _>, _>(parts))
     }
 
     /// The names of the parts that are not [`present`](PartStart::present).

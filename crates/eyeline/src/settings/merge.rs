@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Document, Node};
+use crate::collected;
 
 /// A custom camera's own block has defaults that are unknown here, so it changes only as a whole.
 const CUSTOM_BLOCK: &str = "settings";
@@ -45,7 +46,7 @@ impl<'a> Block<'a> {
     }
 
     fn by_key(&self) -> BTreeMap<Cow<'a, str>, usize> {
-        self.fields.iter().enumerate().rev().filter_map(|(at, it)| Some((it.key()?, at))).collect()
+        collected(self.fields.iter().enumerate().rev().filter_map(|(at, it)| Some((it.key()?, at))))
     }
 }
 

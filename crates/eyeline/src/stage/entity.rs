@@ -135,3 +135,5 @@ impl Entity {
         }
     }
 }
+
+eyeline_math::held_by_forms!(Presence);

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::obstacle::{Shape, content_of};
 use super::{Obstacle, Stage};
+use crate::collected;
 
 /// A mesh of a game's own scene, as a journal refers to it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -194,7 +195,8 @@ impl Stage {
         });
         let all = own.chain(scenery_meshes.iter().map(|it| (&it.file, Some(&it.content))));
         let lacking = all.filter(|(_, content)| content.is_none_or(|it| !given.contains_key(it)));
-        Vec::from_iter(std::collections::BTreeSet::from_iter(lacking.map(|(file, _)| &**file)))
+        let files: std::collections::BTreeSet<_> = collected(lacking.map(|(file, _)| &**file));
+        Vec::from_iter(files)
     }
 
     /// The stage's own obstacles where they are now, as a scene.
@@ -203,3 +205,5 @@ impl Stage {
         &self.geometry.level
     }
 }
+
+eyeline_math::held_by_forms!(RecordedMesh);

@@ -119,16 +119,21 @@ impl Stage {
             .extend(pose.eye_contact_changed.then_some(Notice::EyeContact(id, pose.eye_contact)));
 
         let turn = pose.body;
-        let mut news = [
-            turn.began.then_some(Notice::TurnStarted(id, turn.goal - turn.yaw)),
-            turn.ended.then_some(Notice::TurnEnded(id)),
-        ];
-        if before.is_turning {
-            news.reverse();
+        if turn.began || turn.ended {
+            let mut news = [
+                turn.began.then_some(Notice::TurnStarted(id, turn.goal - turn.yaw)),
+                turn.ended.then_some(Notice::TurnEnded(id)),
+            ];
+            if before.is_turning {
+                news.reverse();
+            }
+            notices.extend(news.into_iter().flatten());
         }
-        notices.extend(news.into_iter().flatten());
 
         let (looked, looks) = (before.looked, gaze.trainee_look());
+        if looked.is_none() && looks.is_none() {
+            return;
+        }
         let goes_on = looked.zip(looks).is_some_and(|(old, new)| {
             old.thing == new.thing && new.seconds > old.seconds + dt - 1e-6
         });

@@ -160,3 +160,5 @@ impl Validate for Obstacle {
         }
     }
 }
+
+eyeline_math::held_by_forms!(Obstacle);

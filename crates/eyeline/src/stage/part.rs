@@ -19,7 +19,7 @@ use eyeline_math::described::{Described, Field, Kind, Writer};
 use eyeline_math::settings::Checked;
 use eyeline_math::{Angle, Axes, Orientation, Pose, SettingsError, Up, Validate, Vec3, quat};
 use eyeline_tracking::{Conversation, Effort, Target};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 pub use self::aim_point::AimPointSettings;
 use self::aim_point::{AimPoint, SavedAimPoint};
@@ -195,12 +195,14 @@ pub(crate) fn other_kind() -> SettingsError {
 /// Makes the enum of settings, the enum of states and its saved form, and joins them to the trait.
 macro_rules! parts {
     ($($(#[$doc:meta])* $name:ident($settings:ty) runs as $state:ty, saved as $form:ty;)*) => {
-        /// The settings of anything that can be on a stage.
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        #[non_exhaustive]
-        #[allow(clippy::large_enum_variant, reason = "settings are matched on, and not moved each frame")]
-        pub enum Part {
-            $($(#[$doc])* $name($settings),)*
+        eyeline_math::readable_enum! {
+            /// The settings of anything that can be on a stage.
+            #[derive(Clone, Debug, PartialEq, Serialize)]
+            #[non_exhaustive]
+            #[allow(clippy::large_enum_variant, reason = "settings are matched on, and not moved each frame")]
+            pub enum Part {
+                $($(#[$doc])* $name($settings),)*
+            }
         }
 
         $(impl From<$settings> for Part {
@@ -259,10 +261,19 @@ macro_rules! parts {
             }
         }
 
-        #[derive(Clone, Debug)]
+        #[derive(Debug)]
         #[allow(clippy::large_enum_variant, reason = "the large one is the commonest camera")]
         pub(crate) enum State {
             $($name($state),)*
+        }
+
+        // A derived one is `inline`, and would be compiled again wherever a stage is cloned.
+        impl Clone for State {
+            fn clone(&self) -> Self {
+                match self {
+                    $(Self::$name(state) => Self::$name(state.clone()),)*
+                }
+            }
         }
 
         eyeline_math::saved! {
@@ -373,3 +384,5 @@ impl State {
         }
     }
 }
+
+eyeline_math::held_by_forms!(Part);

@@ -9,6 +9,7 @@ use eyeline_math::{OpenSpace, Random, SettingsError, Vec3};
 use super::entity::{Entity, Presence};
 use super::links::{Links, Listed};
 use super::{CameraKinds, Notice, Obstacle, Part, PartId, Stage, StageSettings};
+use crate::collected;
 
 impl Stage {
     pub(super) fn new_entity(&self, name: &str, part: &Part) -> Result<Entity, SettingsError> {
@@ -134,7 +135,7 @@ impl Stage {
         stage.keeps_absent = true;
         if !absent.is_empty() {
             // The others start again, so that none of them has seen these.
-            let absent: std::collections::BTreeSet<_> = absent.iter().collect();
+            let absent: std::collections::BTreeSet<_> = collected(absent);
             for index in 0..stage.entities.len() {
                 let Entity { name, settings, .. } = &stage.entities[index];
                 if absent.contains(name) {

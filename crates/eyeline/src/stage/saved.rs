@@ -19,26 +19,26 @@ use super::links::{Connections, Links};
 use super::part::SavedState;
 use super::{Command, Notice, Obstacle, Part, PartId, RecordedMesh, Stage};
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Stage")]
-struct SavedStage {
-    version: Version,
-    time: f64,
-    seed: u64,
-    controls: Controls,
-    fed: Intent,
-    standing: SavedCommands,
-    queue: SavedTimeline<Command>,
-    entities: Vec<SavedEntity>,
-    keeps_absent: bool,
-    obstacles: Vec<Obstacle>,
-    solids: Vec<Solid>,
-    origin: Vec3,
-    links: SavedLinks,
-    notices: Vec<Notice>,
-    reported: usize,
-    #[serde(default)]
-    scenery_meshes: Vec<RecordedMesh>,
+eyeline_math::saved! {
+    form SavedStage("Stage") {
+        version: Version,
+        time: f64,
+        seed: u64,
+        controls: Controls,
+        fed: Intent,
+        standing: SavedCommands,
+        queue: SavedTimeline<Command>,
+        entities: Vec<SavedEntity>,
+        keeps_absent: bool,
+        obstacles: Vec<Obstacle>,
+        solids: Vec<Solid>,
+        origin: Vec3,
+        links: SavedLinks,
+        notices: Vec<Notice>,
+        reported: usize,
+        #[optional]
+        scenery_meshes: Vec<RecordedMesh>,
+    }
 }
 
 /// It is checked as it is read, so that a newer save is not blamed for its fields.
@@ -64,46 +64,42 @@ impl TryFrom<u32> for Version {
 #[serde(rename = "Standing")]
 struct SavedCommands(Vec<Command>);
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Entity")]
-struct SavedEntity {
-    name: String,
-    key: u64,
-    presence: Presence,
-    settings: Part,
-    kind: SavedState,
-    frame: Pose,
-    /// Between frames nothing is teleported, so a pose and a view are all that a subject has.
-    subject: (Pose, Option<View>),
-    yaw_rate: Angle,
-    #[serde(default)]
-    locked_on: Option<String>,
-    #[serde(default)]
-    is_person: Option<bool>,
-    #[serde(default)]
-    role: Option<Conversation>,
-}
+eyeline_math::saved! {
+    form SavedEntity("Entity") {
+        name: String,
+        key: u64,
+        presence: Presence,
+        settings: Part,
+        kind: SavedState,
+        frame: Pose,
+        // Between frames nothing is teleported, so a pose and a view are all that a subject has.
+        subject: (Pose, Option<View>),
+        yaw_rate: Angle,
+        #[optional]
+        locked_on: Option<String>,
+        #[optional]
+        is_person: Option<bool>,
+        #[optional]
+        role: Option<Conversation>,
+    }
 
-/// Loading links the parts afresh from their settings, and only checks these for damage.
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Links")]
-struct SavedLinks {
-    of: Vec<SavedLink>,
-    order: Vec<usize>,
-    by_name: Vec<usize>,
-    by_key: Vec<(u64, usize)>,
-    zoom_camera: Option<usize>,
-    has_steered_walker: bool,
-}
+    // Loading links the parts afresh from their settings, and only checks these for damage.
+    form SavedLinks("Links") {
+        of: Vec<SavedLink>,
+        order: Vec<usize>,
+        by_name: Vec<usize>,
+        by_key: Vec<(u64, usize)>,
+        zoom_camera: Option<usize>,
+        has_steered_walker: bool,
+    }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Link")]
-struct SavedLink {
-    parent: Option<usize>,
-    subjects: Vec<usize>,
-    heading: Option<usize>,
-    sights: Vec<usize>,
-    carries: Vec<usize>,
+    form SavedLink("Link") {
+        parent: Option<usize>,
+        subjects: Vec<usize>,
+        heading: Option<usize>,
+        sights: Vec<usize>,
+        carries: Vec<usize>,
+    }
 }
 
 eyeline_math::saved!(@serde SavedStage for Stage);
@@ -281,3 +277,5 @@ impl SavedLinks {
         below(parts, "zoom_camera", self.zoom_camera.as_slice())
     }
 }
+
+eyeline_math::held_by_forms!(SavedCommands, Version);

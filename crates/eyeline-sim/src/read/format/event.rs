@@ -15,15 +15,17 @@ pub enum Event {
     Script(Script),
 }
 
-/// An event that the simulator has to work out itself.
-#[derive(Clone, Debug, Deserialize)]
-pub enum Script {
-    Set(String, RawSettings),
-    Change(String, RawSettings),
-    Play(String, String),
-    Add(Vec<String>),
-    Redefine(String, Box<Part>),
-    For(String, Box<Event>),
+eyeline_math::readable_enum! {
+    /// An event that the simulator has to work out itself.
+    #[derive(Clone, Debug)]
+    pub enum Script {
+        Set(String, RawSettings),
+        Change(String, RawSettings),
+        Play(String, String),
+        Add(Vec<String>),
+        Redefine(String, Box<Part>),
+        For(String, Box<Event>),
+    }
 }
 
 /// The commands that a file writes in another way: bare, as `Set` or `Change`, by name alone, and

@@ -7,46 +7,49 @@ use serde::de::{Deserializer, Visitor};
 
 use super::{check_rate, check_time};
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub enum Expectation {
-    At {
-        time: f64,
-        value: String,
-        is: Option<Expected>,
-        within: Option<f64>,
-        min: Option<f64>,
-        max: Option<f64>,
-    },
-    Always(Bounds),
-    Eventually(Bounds),
-    Share(Bounds),
-    Metric {
-        value: String,
-        min: Option<f64>,
-        max: Option<f64>,
-        #[serde(default)]
-        scripted: bool,
-    },
-    Never {
-        fault: Flaw,
-        value: String,
-        #[serde(default)]
-        scripted: bool,
-    },
-    SameAtRates(SameAtRates),
+eyeline_math::readable_enum! {
+    #[derive(Clone, Debug)]
+    pub enum Expectation {
+        At {
+            time: f64,
+            value: String,
+            is: Option<Expected>,
+            within: Option<f64>,
+            min: Option<f64>,
+            max: Option<f64>,
+        },
+        Always(Bounds),
+        Eventually(Bounds),
+        Share(Bounds),
+        Metric {
+            value: String,
+            min: Option<f64>,
+            max: Option<f64>,
+            #[optional]
+            scripted: bool,
+        },
+        Never {
+            fault: Flaw,
+            value: String,
+            #[optional]
+            scripted: bool,
+        },
+        SameAtRates(SameAtRates),
+    }
 }
 
-/// Something that a player would take for a fault, whatever the scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-pub enum Flaw {
-    NotFinite,
-    BrokenLimit,
-    EyeJump,
-    Unsettled,
-    Clipping,
-    Pop,
-    LostSubject,
+eyeline_math::readable_enum! {
+    /// Something that a player would take for a fault, whatever the scene.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Flaw {
+        NotFinite,
+        BrokenLimit,
+        EyeJump,
+        Unsettled,
+        Clipping,
+        Pop,
+        LostSubject,
+    }
 }
 
 /// What a channel should do during a stretch of time.

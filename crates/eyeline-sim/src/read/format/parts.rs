@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 use eyeline::camera::{Lens, WalkerSettings};
 use eyeline::stage::{AimPointSettings, HeadsetSettings, MovedSettings, Part};
-use eyeline_math::described::{Described, Field, Kind};
 use eyeline_math::settings::{Checked, field, require};
 use eyeline_math::{Angle, Orientation, Validate, Vec3, settings};
 use serde::Deserialize;
@@ -12,7 +11,6 @@ use serde::de::{Deserializer, VariantAccess};
 
 use super::keyframes::in_time_order;
 use super::union::{self, Names, Union, Variant, names_of};
-use crate::tuning::Ron;
 use crate::{Axis, PathSettings, TimeUnit};
 
 /// What moves a part.
@@ -37,15 +35,17 @@ impl Validate for MovedBy<'_> {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-pub enum Target {
-    Fixed(Fixed),
-    Path(Path),
-    Circle(Circle),
-    Recorded(Recorded),
-    Walker(WalkerSettings),
-    Played(MovedSettings),
-    AimPoint(AimPointSettings),
+eyeline_math::readable_enum! {
+    #[derive(Clone, Debug)]
+    pub enum Target {
+        Fixed(Fixed),
+        Path(Path),
+        Circle(Circle),
+        Recorded(Recorded),
+        Walker(WalkerSettings),
+        Played(MovedSettings),
+        AimPoint(AimPointSettings),
+    }
 }
 
 impl Target {
@@ -60,27 +60,6 @@ impl Target {
             Self::Played(played) => MovedBy::Stage(Box::new(played.clone().into())),
         }
     }
-}
-
-/// One kind of target or camera.
-const fn kind_of<T: Described<Ron>>(name: &'static str) -> Field {
-    Field::new(name, "", T::KIND)
-}
-
-impl Described<Ron> for Target {
-    const KIND: Kind = Kind::Choice(|| {
-        const {
-            &[
-                kind_of::<Fixed>("Fixed"),
-                kind_of::<Path>("Path"),
-                kind_of::<Circle>("Circle"),
-                kind_of::<Recorded>("Recorded"),
-                kind_of::<WalkerSettings>("Walker"),
-                kind_of::<MovedSettings>("Played"),
-                kind_of::<AimPointSettings>("AimPoint"),
-            ]
-        }
-    });
 }
 
 impl Validate for Target {
@@ -99,7 +78,8 @@ pub enum Camera {
 }
 
 /// The kinds of part that a file writes in another section, or as a stand-in.
-const OTHER_PARTS: [&str; 6] = ["Moved", "Walker", "Headset", "Character", "AimPoint", "Player"];
+pub const OTHER_PARTS: [&str; 6] =
+    ["Moved", "Walker", "Headset", "Character", "AimPoint", "Player"];
 
 impl Union for Camera {
     fn names() -> Names {
@@ -133,22 +113,6 @@ impl Camera {
             Self::OnStage(part) => MovedBy::Stage(part.clone()),
         }
     }
-}
-
-impl Described<Ron> for Camera {
-    const KIND: Kind = Kind::Choice(|| {
-        static ALL: LazyLock<Vec<Field>> = LazyLock::new(|| {
-            let Kind::Choice(parts) = <Part as Described<Ron>>::KIND else { return Vec::new() };
-            let own = [kind_of::<Recorded>("Recorded"), kind_of::<HeadsetSettings>("Played")];
-            parts()
-                .iter()
-                .filter(|it| !OTHER_PARTS.contains(&it.name))
-                .copied()
-                .chain(own)
-                .collect()
-        });
-        &ALL
-    });
 }
 
 impl Validate for Camera {

@@ -6,6 +6,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use eyeline_math::erased::OneOf;
 use serde::de::value::{EnumAccessDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, VariantAccess, Visitor};
 use serde::{Deserialize, forward_to_deserialize_any};
@@ -60,33 +61,6 @@ impl<'de, U: Union> Visitor<'de> for UnionVisitor<U> {
     fn visit_enum<A: EnumAccess<'de>>(self, variant: A) -> Result<U, A::Error> {
         let (name, contents) = variant.variant_seed(OneOf(U::names()))?;
         U::read(Variant { name, contents })
-    }
-}
-
-/// Reads a variant's name.
-struct OneOf(Names);
-
-impl<'de> DeserializeSeed<'de> for OneOf {
-    type Value = &'static str;
-
-    fn deserialize<D: Deserializer<'de>>(self, format: D) -> Result<Self::Value, D::Error> {
-        format.deserialize_identifier(self)
-    }
-}
-
-impl Visitor<'_> for OneOf {
-    type Value = &'static str;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a variant's name")
-    }
-
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
-        self.0
-            .iter()
-            .copied()
-            .find(|it| *it == name)
-            .ok_or_else(|| E::unknown_variant(name, self.0))
     }
 }
 

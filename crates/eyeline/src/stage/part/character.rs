@@ -319,9 +319,9 @@ eyeline_math::saved! {
         weights: Vec<f32>,
         focus as look_order: SavedLookOrder,
         effort: Effort,
-        #[newer]
+        #[optional]
         walk: Option<SavedWalk>,
-        #[newer]
+        #[optional]
         has_trainee: bool,
         ..{ given_root: Pose::default(), walk_ahead: None }
     }

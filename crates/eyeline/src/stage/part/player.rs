@@ -6,7 +6,6 @@ use eyeline_input::{ControlSettings, Controls};
 use eyeline_math::saved::{SavedAs, restore_field};
 use eyeline_math::settings::{Checked, field};
 use eyeline_math::{Intent, Pose, SettingsError, Up, Vec3, settings};
-use serde::{Deserialize, Serialize};
 
 use super::{CameraKinds, LivePart, Message, Placed, Step};
 
@@ -103,11 +102,11 @@ impl LivePart for Box<Player> {
     fn shift_origin(&mut self, _: Vec3) {}
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Player")]
-pub(crate) struct SavedPlayer {
-    controls: Controls,
-    game_intent: Intent,
+eyeline_math::saved! {
+    form SavedPlayer("Player") {
+        controls: Controls,
+        game_intent: Intent,
+    }
 }
 
 impl SavedAs<SavedPlayer> for Box<Player> {

@@ -1,10 +1,10 @@
 //! The README's picture: a report of a real change, as Chromium shows it. Its level and
 //! its models are in `EYELINE_DATA`, and the README credits them.
 
+use std::error::Error;
 use std::fs;
+use std::path::Path;
 use std::process::{Command, ExitCode};
-
-use crate::{Chore, people, root};
 
 const SCENARIO: &str = include_str!("picture.ron");
 const TUNING: (&str, &str) = ("follow_half_life: 0.05", "follow_half_life: 0.15");
@@ -16,12 +16,14 @@ const FILES: [&str; 4] = [
     "rigs/kaykit_Mage.glb",
 ];
 
-pub fn write() -> Chore {
-    let folder = root().join("target/picture");
+fn main() -> Result<(), Box<dyn Error>> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("");
+    let data = std::env::var_os("EYELINE_DATA").ok_or("set EYELINE_DATA to the data's folder")?;
+    let folder = root.join("target/picture");
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(folder.join("scenarios"))?;
     for file in FILES {
-        let from = people::data()?.join(file);
+        let from = Path::new(&data).join(file);
         fs::copy(&from, folder.join("scenarios").join(from.file_name().unwrap_or_default()))
             .map_err(|error| format!("can't copy {}: {error}", from.display()))?;
     }
@@ -55,7 +57,7 @@ pub fn write() -> Chore {
         ])
         .args(is_root().then_some("--no-sandbox"))
         .arg(format!("--user-data-dir={}", folder.join("profile").display()))
-        .arg(format!("--screenshot={}", root().join("docs/report.png").display()))
+        .arg(format!("--screenshot={}", root.join("docs/report.png").display()))
         .arg(format!("file://{}#{MOMENT}", page.display()))
         .output()
         .map_err(|error| format!("can't run `chromium`; CHROMIUM can name another: {error}"))?;

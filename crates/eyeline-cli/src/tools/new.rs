@@ -68,17 +68,17 @@ enum Template {
 impl Template {
     fn text(self) -> &'static str {
         match self {
-            Self::FirstPerson => include_str!("../templates/first_person.ron"),
-            Self::ThirdPerson => include_str!("../templates/third_person.ron"),
-            Self::Conversation => include_str!("../templates/conversation.ron"),
-            Self::Aim => include_str!("../templates/aim.ron"),
-            Self::LockOn => include_str!("../templates/lock_on.ron"),
-            Self::Vehicle => include_str!("../templates/vehicle.ron"),
-            Self::SideScroller => include_str!("../templates/side_scroller.ron"),
-            Self::Strategy => include_str!("../templates/strategy.ron"),
-            Self::Zones => include_str!("../templates/zones.ron"),
-            Self::Cutscene => include_str!("../templates/cutscene.ron"),
-            Self::Lesson => include_str!("../templates/lesson.ron"),
+            Self::FirstPerson => include_str!("../../templates/first_person.ron"),
+            Self::ThirdPerson => include_str!("../../templates/third_person.ron"),
+            Self::Conversation => include_str!("../../templates/conversation.ron"),
+            Self::Aim => include_str!("../../templates/aim.ron"),
+            Self::LockOn => include_str!("../../templates/lock_on.ron"),
+            Self::Vehicle => include_str!("../../templates/vehicle.ron"),
+            Self::SideScroller => include_str!("../../templates/side_scroller.ron"),
+            Self::Strategy => include_str!("../../templates/strategy.ron"),
+            Self::Zones => include_str!("../../templates/zones.ron"),
+            Self::Cutscene => include_str!("../../templates/cutscene.ron"),
+            Self::Lesson => include_str!("../../templates/lesson.ron"),
         }
     }
 }

@@ -1,86 +1,83 @@
 //! How far a camera's near plane is from the obstacles.
 
-use eyeline::camera::View;
-use eyeline_math::{Level, Mesh, Scene, Solid, Vec2, Vec3};
+use eyeline_math::{Basis, Level, Mesh, Scene, Solid, Vec2, Vec3};
 
-/// The clearances of the latest views. They take long to work out, and many come again: a director
+/// The rectangle at which a camera's picture begins.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NearPlane {
+    /// The camera's own position.
+    pub eye: Vec3,
+    pub basis: Basis,
+    /// Half of its width and height.
+    pub size: Vec2,
+    pub middle: Vec3,
+}
+
+/// The clearances of the latest planes. They take long to work out, and many come again: a director
 /// shows the view of one of its cameras, and a camera may stand still.
 #[derive(Clone, Debug, Default)]
-pub struct Clearances(Vec<(View, Option<f32>)>);
+pub struct Clearances(Vec<(NearPlane, Option<f32>)>);
 
 const MOST_KEPT: usize = 8;
 
 impl Clearances {
-    pub fn of(&mut self, view: &View, level: &Level) -> Option<f32> {
-        let is_same = |(other, _): &(View, _)| {
-            (other.position, other.basis, other.lens) == (view.position, view.basis, view.lens)
-        };
-        let known = self.0.iter().position(is_same).map(|place| self.0.remove(place).1);
-        let metres = known.unwrap_or_else(|| clearance(view, level));
+    /// Metres from the plane to the nearest obstacle; negative if it cuts into one.
+    pub fn of(&mut self, plane: &NearPlane, level: &Level) -> Option<f32> {
+        let known = self.0.iter().position(|(other, _)| other == plane);
+        let metres = known.map_or_else(|| plane.clearance(level), |place| self.0.remove(place).1);
         self.0.truncate(MOST_KEPT - 1);
-        self.0.insert(0, (*view, metres));
+        self.0.insert(0, (*plane, metres));
         metres
     }
 }
 
-/// Metres from the near plane to the nearest obstacle; negative if it cuts into one.
-fn clearance(view: &View, level: &Level) -> Option<f32> {
-    let plane = NearPlane {
-        view,
-        size: view.lens.half_size_at(view.lens.near),
-        middle: view.position + view.forward() * view.lens.near,
-    };
-    // Nothing further from the middle than this can be the nearest to any part of the plane.
-    let reach = level.nearest(plane.middle, f32::MAX)?.distance + plane.size.length();
-    let mut least = f32::INFINITY;
-    level.solids_near(plane.middle, reach, &mut |solid| least = least.min(plane.to_solid(&solid)));
-    level.meshes(&mut |mesh| least = plane.to_mesh(mesh, reach.max(plane.size.length()), least));
-    least.is_finite().then_some(least)
-}
-
-struct NearPlane<'a> {
-    view: &'a View,
-    /// Half of its width and height.
-    size: Vec2,
-    middle: Vec3,
-}
-
-impl NearPlane<'_> {
-    /// The point at a screen position.
-    fn at(&self, x: f32, y: f32) -> Vec3 {
-        self.middle
-            + self.view.basis.right * (x * self.size.x)
-            + self.view.basis.up * (y * self.size.y)
+impl NearPlane {
+    fn clearance(&self, level: &Level) -> Option<f32> {
+        // Nothing further from the middle than this can be the nearest to any part of the plane.
+        let reach = level.nearest(self.middle, f32::MAX)?.distance + self.size.length();
+        let mut least = f32::INFINITY;
+        level.solids_near(self.middle, reach, &mut |solid| {
+            least = least.min(self.distance_to_solid(&solid))
+        });
+        level.meshes(&mut |mesh| {
+            least = self.distance_to_mesh(mesh, reach.max(self.size.length()), least)
+        });
+        least.is_finite().then_some(least)
     }
 
-    fn to_solid(&self, solid: &Solid) -> f32 {
-        least(|x| least(|y| solid.contact(self.at(x, y)).distance))
+    /// The point at a screen position.
+    fn at(&self, x: f32, y: f32) -> Vec3 {
+        self.middle + self.basis.right * (x * self.size.x) + self.basis.up * (y * self.size.y)
+    }
+
+    fn distance_to_solid(&self, solid: &Solid) -> f32 {
+        least(|x| least(|y| solid.distance(self.at(x, y))))
     }
 
     /// The distance to a mesh within `reach` of the middle, or `best` if that is less.
-    fn to_mesh(&self, mesh: &Mesh, reach: f32, mut best: f32) -> f32 {
+    fn distance_to_mesh(&self, mesh: &Mesh, reach: f32, mut best: f32) -> f32 {
         // A mesh has no inside, so the depth of a cut is how far a corner is beyond a face.
         for corner in
             [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)].map(|(x, y)| self.at(x, y))
         {
             if let Some(contact) = mesh.nearest(corner, reach) {
-                let is_beyond = mesh.sweep(self.view.position, corner, 0.0).is_some();
+                let is_beyond = mesh.sweep(self.eye, corner, 0.0).is_some();
                 best = best.min(if is_beyond { -contact.distance } else { contact.distance });
             }
         }
         // Otherwise the nearest point is on a triangle's edge.
         let reach = reach.min(best + self.size.length());
         mesh.triangles_near(self.middle, reach, &mut |_, corners| {
-            let [a, b, c] = corners.map(|corner| self.view.basis.to_local(corner - self.middle));
+            let [a, b, c] = corners.map(|corner| self.basis.to_local(corner - self.middle));
             for (from, to) in [(a, b), (b, c), (c, a)] {
-                best = self.to_edge(from, to, best);
+                best = self.distance_to_edge(from, to, best);
             }
         });
         best
     }
 
     /// The same for an edge that is given in the plane's own axes.
-    fn to_edge(&self, from: Vec3, to: Vec3, best: f32) -> f32 {
+    fn distance_to_edge(&self, from: Vec3, to: Vec3, best: f32) -> f32 {
         let (direction, length) = (to - from).normalize_and_length();
         let along = (-from.dot(direction)).clamp(0.0, length);
         let reach = best + self.size.length();

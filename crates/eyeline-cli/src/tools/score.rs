@@ -9,7 +9,8 @@ use eyeline_metrics::{
 use eyeline_sim::{Problem, Simulator, Trajectory, has_extension};
 use serde_json::{Value, json};
 
-use crate::{Status, complain, recording};
+use super::recording;
+use crate::{Status, complain};
 
 #[derive(clap::Args)]
 pub struct Arguments {

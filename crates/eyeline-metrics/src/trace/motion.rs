@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use super::packing::{EMPTY, Reader, Writer};
-use crate::measure::channels::{Cell, NAME};
-use crate::plan::Plan;
+use super::{Cell, NAME};
 
 /// Rows of a trace. Each is a real frame: nothing is averaged or interpolated.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,17 +31,17 @@ pub struct Track {
 }
 
 /// No motion is thinned further than this.
-pub(super) const FEWEST_ROWS: usize = 16;
+pub const FEWEST_ROWS: usize = 16;
 /// More cells than a snapshot or a report ever holds.
 const MOST_CELLS: usize = 8 << 20;
 
 impl Track {
-    pub(crate) fn new(owner: &str, field: &str, unit: &str) -> Self {
+    pub fn new(owner: &str, field: &str, unit: &str) -> Self {
         Self { owner: owner.into(), field: field.into(), unit: unit.into(), steps: Vec::new() }
     }
 
     /// Its values are whole numbers of steps, and this many steps make one of its unit.
-    pub(super) fn steps_per_unit(&self) -> f64 {
+    pub fn steps_per_unit(&self) -> f64 {
         match self.unit.as_str() {
             "m" => 1e4,
             "deg" => 1e2,
@@ -51,7 +50,7 @@ impl Track {
         }
     }
 
-    pub(super) fn push(&mut self, cell: Cell) {
+    pub fn push(&mut self, cell: Cell) {
         self.steps.push(in_steps(cell, self.steps_per_unit()));
     }
 
@@ -68,7 +67,7 @@ fn in_steps(cell: Cell, steps_per_unit: f64) -> i64 {
         Cell::Number(number) if !number.is_nan() => {
             (number * steps_per_unit).round().clamp(-1e14, 1e14) as i64
         }
-        Cell::Part(id) => id.index() as i64,
+        Cell::Part(index) => index as i64,
         _ => EMPTY,
     }
 }
@@ -87,7 +86,7 @@ impl Motion {
     }
 
     /// As Base64, thinned until that has no more than `most` characters.
-    pub(crate) fn pack_within(&mut self, most: usize) -> String {
+    pub fn pack_within(&mut self, most: usize) -> String {
         while self.times.len() > FEWEST_ROWS + 1 {
             match self.pack_if_within(most) {
                 Some(packed) => return packed,
@@ -131,7 +130,7 @@ impl Motion {
     }
 
     /// `None` if it is damaged.
-    pub(super) fn unpack(packed: &str) -> Option<Self> {
+    pub fn unpack(packed: &str) -> Option<Self> {
         let mut from = Reader::new(packed);
         let stride = from.number()?;
         let mut count = || usize::try_from(from.number()?).ok();
@@ -163,7 +162,7 @@ impl Motion {
 }
 
 /// Collects a [`Motion`] in bounded memory, however long the run.
-pub(crate) struct Sampler {
+pub struct Sampler {
     /// Its tracks stay empty until the end. Adding to thousands of them in every frame would miss the
     /// processor's cache each time.
     motion: Motion,
@@ -176,11 +175,14 @@ pub(crate) struct Sampler {
 }
 
 impl Sampler {
-    /// A sampler of every channel, followed by the `extra` tracks.
-    pub fn new(plan: &Plan, extra: Vec<Track>, most_rows: usize, most_cells: usize) -> Self {
-        let own = plan.columns.list.iter().map(|it| Track::new(&it.owner, it.field, it.unit));
-        let tracks: Vec<_> = own.chain(extra).collect();
-        let names = plan.stage.ids().map(|id| plan.stage.name(id).to_owned()).collect();
+    /// For a run of `duration` seconds. `names` are those of its parts.
+    pub fn new(
+        names: Vec<String>,
+        tracks: Vec<Track>,
+        duration: f64,
+        most_rows: usize,
+        most_cells: usize,
+    ) -> Self {
         Self {
             // With an even limit, the row that passes it stays on the coarser grid.
             most_rows: (most_cells / tracks.len().max(1)).clamp(FEWEST_ROWS, most_rows) & !1,
@@ -188,18 +190,19 @@ impl Sampler {
             steps_per_unit: tracks.iter().map(Track::steps_per_unit).collect(),
             motion: Motion { stride: 1, times: Vec::new(), names, tracks },
             frame: 0,
-            duration: plan.file.duration,
+            duration,
         }
     }
 
-    /// Call it once for each frame.
-    pub fn add(&mut self, time: f64, cells: impl Iterator<Item = Cell>) {
+    /// Call it once for each frame. The `extra` cells come after the row's, and are asked for only if it is kept.
+    pub fn add(&mut self, time: f64, row: &[Cell], extra: &mut dyn Iterator<Item = Cell>) {
         let motion = &mut self.motion;
         self.frame += 1;
         if !(self.frame - 1).is_multiple_of(motion.stride) && time < self.duration {
             return;
         }
         motion.times.push((time * 1e6).round() as i64);
+        let cells = row.iter().copied().chain(extra);
         let row = cells.zip(&self.steps_per_unit).map(|(cell, scale)| in_steps(cell, *scale));
         self.rows.push(row.collect());
         if motion.times.len() > self.most_rows {
