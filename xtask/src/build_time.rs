@@ -20,10 +20,9 @@ const TARGETS: [(&str, f64); 2] = [("The first run", 0.4), ("The run after the e
 pub fn run(check: bool) -> Chore {
     // Outside the repository, or cargo would take this workspace's configuration too.
     let folder = std::env::temp_dir().join(format!("eyeline-build-time-{}", std::process::id()));
-    let measured = measure("HEAD", &folder.join("now"))
-        .and_then(|now| Ok((now, measure(RELEASE, &folder.join("release"))?)));
+    let measured = measure(&folder);
     _ = fs::remove_dir_all(&folder);
-    let (now, release) = measured?;
+    let [now, release] = measured?;
 
     println!("| `cargo xtask simulate` | CPU seconds | the first release | ratio | target |");
     println!("| --- | --- | --- | --- | --- |");
@@ -38,7 +37,23 @@ pub fn run(check: bool) -> Chore {
     if check && is_missed { Err(Failed("a target is missed".into()).into()) } else { Ok(()) }
 }
 
-fn measure(revision: &str, clone: &Path) -> Result<[f64; 2], Box<dyn Error>> {
+/// The first run and the run after the edit, of the last commit and of the release.
+fn measure(folder: &Path) -> Result<[[f64; 2]; 2], Box<dyn Error>> {
+    let clones = [folder.join("now"), folder.join("release")];
+    let firsts = [first_run("HEAD", &clones[0])?, first_run(RELEASE, &clones[1])?];
+
+    // A shared machine's speed drifts by a third from one minute to the next. So the two take turns,
+    // and this keeps the pair whose ratio is the median.
+    let mut pairs = Vec::new();
+    for value in VALUES {
+        pairs.push([run_after_edit(&clones[0], value)?, run_after_edit(&clones[1], value)?]);
+        eprintln!("With {value}, the two took {:.1?} CPU seconds", pairs[pairs.len() - 1]);
+    }
+    pairs.sort_by(|a, b| f64::total_cmp(&(a[0] / a[1]), &(b[0] / b[1])));
+    Ok([0, 1].map(|which| [firsts[which], pairs[VALUES.len() / 2][which]]))
+}
+
+fn first_run(revision: &str, clone: &Path) -> Result<f64, Box<dyn Error>> {
     eprintln!("Timing {revision} in {}", clone.display());
     succeed(
         Command::new("git").args(["clone", "--quiet", "--no-checkout"]).arg(root()).arg(clone),
@@ -47,22 +62,19 @@ fn measure(revision: &str, clone: &Path) -> Result<[f64; 2], Box<dyn Error>> {
         Command::new("git").current_dir(clone).args(["checkout", "--quiet", "--detach", revision]),
     )?;
     succeed(Command::new("cargo").current_dir(clone).args(["fetch", "--quiet", "--locked"]))?;
-    let first = simulate(clone, 0)?;
+    simulate(clone, 0)
+}
 
+fn run_after_edit(clone: &Path, value: &str) -> Result<f64, Box<dyn Error>> {
     let [file, before] = EDIT;
+    succeed(Command::new("git").current_dir(clone).args(["checkout", "--quiet", "--", file]))?;
     let text = fs::read_to_string(clone.join(file))?;
     if !text.contains(before) {
         return Err(format!("{file} no longer has `{before}`, which the README changes").into());
     }
-    // One short run varies by a tenth, so this takes the median of three values.
-    let mut times = Vec::new();
-    for value in VALUES {
-        fs::write(clone.join(file), text.replace(before, &before.replace("0.12", value)))?;
-        // The edit moves some snapshots, so this run must fail.
-        times.push(simulate(clone, 1)?);
-    }
-    times.sort_by(f64::total_cmp);
-    Ok([first, times[1]])
+    fs::write(clone.join(file), text.replace(before, &before.replace("0.12", value)))?;
+    // The edit moves some snapshots, so this run must fail.
+    simulate(clone, 1)
 }
 
 /// The CPU seconds of cargo and of all that it starts. std can't ask for them, but a POSIX shell can.
