@@ -12,45 +12,56 @@ use crate::{Chore, Failed, RELEASE, root, succeed};
 
 /// The README's edit: a file and a default in it, and the values that this is given in turn.
 const EDIT: [&str; 2] = ["crates/eyeline-tracking/src/settings.rs", "half_life: f64 = 0.12,"];
-const VALUES: [&str; 3] = ["0.1", "0.11", "0.09"];
+/// Each has another length than the last, as in the README. That shifts the text after it, and costs
+/// the release ten times as much as an edit that does not, such as the one after them.
+const VALUES: [&str; 3] = ["0.1", "0.11", "0.1"];
+const SAME_LENGTH: &str = "0.2";
 
 /// Each run, and the most that it may take as a share of the release's.
-const TARGETS: [(&str, f64); 2] = [("The first run", 0.4), ("The run after the edit", 0.125)];
+const TARGETS: [(&str, Option<f64>); 3] = [
+    ("The first run", Some(0.4)),
+    ("The run after the edit", Some(0.125)),
+    ("The run after an edit of the same length", None),
+];
 
 pub fn run(check: bool) -> Chore {
     // Outside the repository, or cargo would take this workspace's configuration too.
     let folder = std::env::temp_dir().join(format!("eyeline-build-time-{}", std::process::id()));
     let measured = measure(&folder);
     _ = fs::remove_dir_all(&folder);
-    let [now, release] = measured?;
+    let measured = measured?;
 
     println!("| `cargo xtask simulate` | CPU seconds | the first release | ratio | target |");
     println!("| --- | --- | --- | --- | --- |");
     let mut is_missed = false;
-    for (index, (name, target)) in TARGETS.into_iter().enumerate() {
-        let (now, release) = (now[index], release[index]);
-        let (ratio, verdict) =
-            (now / release, if now > target * release { ", missed" } else { "" });
-        println!("| {name} | {now:.1} | {release:.1} | {ratio:.3} | {target}{verdict} |");
-        is_missed |= !verdict.is_empty();
+    for ((name, target), [now, release]) in TARGETS.into_iter().zip(measured) {
+        let ratio = now / release;
+        let verdict = match target {
+            Some(most) if ratio > most => format!("{most}, missed"),
+            Some(most) => most.to_string(),
+            None => "none".into(),
+        };
+        println!("| {name} | {now:.1} | {release:.1} | {ratio:.3} | {verdict} |");
+        is_missed |= target.is_some_and(|most| ratio > most);
     }
     if check && is_missed { Err(Failed("a target is missed".into()).into()) } else { Ok(()) }
 }
 
-/// The first run and the run after the edit, of the last commit and of the release.
-fn measure(folder: &Path) -> Result<[[f64; 2]; 2], Box<dyn Error>> {
-    let clones = [folder.join("now"), folder.join("release")];
-    let firsts = [first_run("HEAD", &clones[0])?, first_run(RELEASE, &clones[1])?];
+/// For each of the runs, the seconds of the last commit and of the release.
+fn measure(folder: &Path) -> Result<[[f64; 2]; 3], Box<dyn Error>> {
+    let (now, release) = (folder.join("now"), folder.join("release"));
+    let first = [first_run("HEAD", &now)?, first_run(RELEASE, &release)?];
 
     // A shared machine's speed drifts by a third from one minute to the next. So the two take turns,
     // and this keeps the pair whose ratio is the median.
-    let mut pairs = Vec::new();
-    for value in VALUES {
-        pairs.push([run_after_edit(&clones[0], value)?, run_after_edit(&clones[1], value)?]);
-        eprintln!("With {value}, the two took {:.1?} CPU seconds", pairs[pairs.len() - 1]);
-    }
+    let edited = |value| -> Result<_, Box<dyn Error>> {
+        let pair = [run_after_edit(&now, value)?, run_after_edit(&release, value)?];
+        eprintln!("With {value}, the two took {pair:.1?} CPU seconds");
+        Ok(pair)
+    };
+    let mut pairs = VALUES.into_iter().map(edited).collect::<Result<Vec<_>, _>>()?;
     pairs.sort_by(|a, b| f64::total_cmp(&(a[0] / a[1]), &(b[0] / b[1])));
-    Ok([0, 1].map(|which| [firsts[which], pairs[VALUES.len() / 2][which]]))
+    Ok([first, pairs[VALUES.len() / 2], edited(SAME_LENGTH)?])
 }
 
 fn first_run(revision: &str, clone: &Path) -> Result<f64, Box<dyn Error>> {
