@@ -9,7 +9,7 @@ use std::sync::Arc;
 use eyeline_math::SettingsError;
 use ron::error::{Error, Position, SpannedError};
 
-use super::{Document, suggestion};
+use super::{Document, Node, suggestion};
 
 /// What is wrong with a text, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,6 +78,8 @@ impl LoadError {
         let start = end - marked.trim_start().len();
         // ron starts a string's span after its opening quote.
         let span = start - usize::from(marked.ends_with('"') && text[..start].ends_with('"'))..end;
+        let document = Document::new(text);
+        let surplus = too_many(&document, end);
         let message = match &error.code {
             Error::NoSuchStructField { expected, found, .. } => {
                 format!("there is no field `{found}`{}", suggestion(found, expected))
@@ -94,6 +96,9 @@ impl LoadError {
             Error::ExceededRecursionLimit => "this is nested beyond the limit of 64 levels".into(),
             _ if text.trim().is_empty() => "the file is empty".into(),
             Error::Eof => "the text ends before every bracket is closed".into(),
+            Error::ExpectedIdentifier if text[start..].starts_with('"') => {
+                "a name belongs here, without quotes".into()
+            }
             Error::ExpectedIdentifier | Error::SuggestRawIdentifier(_)
                 if text[..start].trim_end().ends_with('(') =>
             {
@@ -103,8 +108,14 @@ impl LoadError {
                 "a value belongs here: these are written in order, without names".into()
             }
             Error::ExpectedDifferentLength { expected, found } => {
-                format!("this has {found} values, and must be {expected}")
+                match expected.strip_prefix("a tuple of size ") {
+                    Some(wanted) => {
+                        miscounted(&around(&document, end.saturating_sub(1)), wanted, *found)
+                    }
+                    None => format!("this has {found} values, and must be {expected}"),
+                }
             }
+            Error::ExpectedStructLikeEnd if surplus.is_some() => surplus.unwrap_or_default(),
             other => match decimal_comma(text, end) {
                 Some(number) => {
                     let message = format!(
@@ -185,6 +196,36 @@ fn without_middle(mut message: String) -> String {
         message.replace_range(middle, "...");
     }
     message
+}
+
+/// The innermost value in brackets that has the byte `at`.
+fn around(document: &Document, at: usize) -> Node<'_> {
+    let holds = |it: &Node<'_>| it.item.value.contains(&at) && it.text().ends_with([')', ']', '}']);
+    let mut node = document.root();
+    // ron gives up at this depth, and each level here reads the rest of the text again.
+    for _ in 0..64 {
+        let Some(child) = node.children().into_iter().find(holds) else { break };
+        node = child;
+    }
+    node
+}
+
+fn miscounted(list: &Node<'_>, wanted: impl fmt::Display, found: usize) -> String {
+    match list.name() {
+        "" => format!("{wanted} values belong in these brackets, not {found}"),
+        name => format!("`{name}` takes {wanted} values, not {found}"),
+    }
+}
+
+/// If a value starts where a bracket should have closed, and no decimal comma explains it.
+fn too_many(document: &Document, failed_at: usize) -> Option<String> {
+    let list = around(document, failed_at.checked_sub(1)?);
+    let values = list.children();
+    let wanted = values.iter().position(|it| it.item.value.start == failed_at)?;
+    let is_own =
+        |number: Range<usize>| around(document, number.start).item.value == list.item.value;
+    let has_comma = decimal_comma(document.text(), failed_at).is_some_and(is_own);
+    (wanted > 1 && !has_comma).then(|| miscounted(&list, wanted, values.len()))
 }
 
 fn starts_with_field(text: &str) -> bool {
