@@ -5,7 +5,6 @@
 
 use eyeline_camera::CameraMessage;
 use eyeline_input::Controls;
-use eyeline_math::erased::Erased;
 use eyeline_math::saved::check_version;
 use eyeline_math::{OpenSpace, Vec3};
 
@@ -35,8 +34,8 @@ impl Start {
     #[inline]
     pub fn resume(&self, stage: &mut Stage, uses_saved: bool) -> Vec<String> {
         let ron = Ron {
-            read_controls: |text| ron::from_str(text).map(|Erased(state)| state),
-            read_entity: |text| ron::from_str(text).map(|Erased(state)| state),
+            read_controls: |text| ron::from_str(text),
+            read_entity: |text| ron::from_str(text),
             write: Document::of,
             change: |part, changes| with_changes(part, changes).ok(),
         };
@@ -210,9 +209,7 @@ impl Resuming<'_> {
 
     /// Unlike `==`, it does not mind the space around a custom camera's settings.
     fn is_same(&self, one: &Part, other: &Part) -> bool {
-        let [one, other] = [one, other].map(self.ron.write);
-        one.text() == other.text()
-            || one.diff(&other).is_some_and(|it| it.root().children().is_empty())
+        one == other || self.diff(one, other).is_some_and(|it| it.root().children().is_empty())
     }
 }
 

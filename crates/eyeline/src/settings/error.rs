@@ -78,8 +78,8 @@ impl LoadError {
         let start = end - marked.trim_start().len();
         // ron starts a string's span after its opening quote.
         let span = start - usize::from(marked.ends_with('"') && text[..start].ends_with('"'))..end;
-        let document = Document::new(text);
-        let surplus = too_many(&document, end);
+        let is_unclosed = matches!(error.code, Error::ExpectedStructLikeEnd);
+        let surplus = if is_unclosed { too_many(&Document::new(text), end) } else { None };
         let message = match &error.code {
             Error::NoSuchStructField { expected, found, .. } => {
                 format!("there is no field `{found}`{}", suggestion(found, expected))
@@ -109,9 +109,11 @@ impl LoadError {
             }
             Error::ExpectedDifferentLength { expected, found } => {
                 match expected.strip_prefix("a tuple of size ") {
-                    Some(wanted) => {
-                        miscounted(&around(&document, end.saturating_sub(1)), wanted, *found)
-                    }
+                    Some(wanted) => miscounted(
+                        &around(&Document::new(text), end.saturating_sub(1)),
+                        wanted,
+                        *found,
+                    ),
                     None => format!("this has {found} values, and must be {expected}"),
                 }
             }
