@@ -75,6 +75,10 @@ impl ButtonSet {
         self.0[button as usize / 64] >> (button as usize % 64) & 1 == 1
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0 == [0; 4]
+    }
+
     /// Returns `false` if the button was that way already.
     pub fn set(&mut self, button: Button, down: bool) -> bool {
         let changed = self.contains(button) != down;

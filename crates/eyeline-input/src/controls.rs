@@ -227,7 +227,11 @@ impl Controls {
         self.actions.is_free(button, &self.down)
     }
 
+    #[inline]
     fn axis(&self, plus: &[Button], minus: &[Button]) -> f64 {
+        if self.down.is_empty() {
+            return 0.0;
+        }
         let any =
             |buttons: &[Button]| f64::from(buttons.iter().any(|button| self.is_free(*button)));
         any(plus) - any(minus)

@@ -29,6 +29,9 @@ impl MoveStickSettings {
 
     /// The raw stick through its dead zones and curve; never longer than 1.
     pub(crate) fn shape(&self, raw: Vec2) -> DVec2 {
+        if raw == Vec2::ZERO {
+            return DVec2::ZERO;
+        }
         let raw = raw.as_dvec2();
         let travel = 1.0 - self.dead_zone - self.outer_dead_zone;
         let deflection = ((raw.length() - self.dead_zone) / travel).min(1.0);

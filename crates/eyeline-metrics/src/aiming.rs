@@ -1,4 +1,4 @@
-use eyeline_math::{Angle, Orientation, Quat, Turn, Vec3, quat};
+use eyeline_math::{Angle, Quat, Turn, Vec3, quat};
 
 use crate::Measure;
 use crate::measure::{median, quantile, raise};
@@ -72,8 +72,12 @@ impl Aiming {
     }
 
     /// Adds the eyes in the head at an instant. Every one counts, so that no jump slips through.
-    pub fn push_eye(&mut self, time: f64, Turn { yaw, pitch }: Turn) {
-        let forward = Orientation { yaw, pitch, ..Orientation::ZERO }.forward();
+    pub fn push_eye(&mut self, time: f64, eye: Turn) {
+        self.push_eye_direction(time, crate::gaze::forward(eye));
+    }
+
+    #[inline]
+    pub(crate) fn push_eye_direction(&mut self, time: f64, forward: Vec3) {
         if self.eye.is_some_and(|(_, then)| time < then + 1e-4) {
             return;
         }

@@ -1,12 +1,14 @@
 //! Finding events in a stream of head and eye samples.
 
 mod events;
+mod postures;
 mod signal;
 
 use eyeline_math::{Angle, Orientation, Quat, Turn, Vec3, is_position, quat};
 
-use self::signal::Signal;
-pub(crate) use self::signal::runs;
+use self::postures::Postures;
+use self::signal::{Point, Signal};
+pub(crate) use self::signal::{forward, runs};
 use crate::bands::{Bands, Quantity};
 use crate::lifelikeness::{self, Window, Windows};
 use crate::{Lifelikeness, Naturalness};
@@ -220,10 +222,14 @@ impl Observations {
 /// ```
 #[derive(Clone, Debug)]
 pub struct GazeAnalyzer {
-    window: Vec<GazeSample>,
+    window: Vec<Point>,
     /// How many samples at the window's start were analysed with the last one.
     seen: usize,
-    carry: events::Carry,
+    /// `CORE` and `MARGIN` in samples.
+    lengths: [usize; 2],
+    /// When the last saccade of a degree or more ended, if nothing has been lost since.
+    last_landing: Option<f64>,
+    postures: Postures,
     windows: Windows,
     found: Observations,
 }
@@ -240,7 +246,9 @@ impl GazeAnalyzer {
         Self {
             window: Vec::new(),
             seen: 0,
-            carry: events::Carry::default(),
+            lengths: [CORE, MARGIN].map(|seconds| (seconds * rate) as usize + 8),
+            last_landing: None,
+            postures: Postures::new(rate),
             windows: Windows::default(),
             found: Observations { rate, ..Observations::default() },
         }
@@ -248,14 +256,27 @@ impl GazeAnalyzer {
 
     /// Adds a sample. One that is not later than the last is ignored.
     pub fn push(&mut self, sample: GazeSample) {
+        self.push_lazily(&sample, sample.eye.map_or(Vec3::NAN, forward), || sample.vergence);
+    }
+
+    /// The same, given the `eye`'s direction in the head. The vergence is asked for only if it counts.
+    #[inline]
+    pub(crate) fn push_lazily(
+        &mut self,
+        sample: &GazeSample,
+        eye: Vec3,
+        vergence: impl FnOnce() -> Option<(Angle, f32)>,
+    ) {
         if !sample.time.is_finite()
             || self.window.last().is_some_and(|last| sample.time <= last.time)
         {
             return;
         }
-        self.windows.push(&sample, &mut self.found.windows);
-        self.window.push(sample);
-        let [core, margin] = [CORE, MARGIN].map(|seconds| (seconds * self.found.rate) as usize + 8);
+        let point = Point::new(sample, eye);
+        self.postures.push(&point, sample.blink.is_some(), vergence, &mut self.found);
+        self.windows.push(sample, &mut self.found.windows);
+        self.window.push(point);
+        let [core, margin] = self.lengths;
         if self.window.len() >= self.seen + core + margin {
             let end = self.window.len() - margin;
             self.analyse(end);
@@ -277,7 +298,7 @@ impl GazeAnalyzer {
             events::find(
                 &Signal::new(&self.window, self.found.rate),
                 self.seen..end,
-                &mut self.carry,
+                &mut self.last_landing,
                 &mut self.found,
             );
         }

@@ -2,6 +2,7 @@
 
 use eyeline_math::{Angle, Orientation, Quat, Turn, Vec3, quat};
 
+use crate::gaze::forward;
 use crate::{Aiming, GazeAnalyzer, GazeSample};
 
 /// Nobody sees a step of fewer degrees than this.
@@ -17,7 +18,6 @@ pub struct Glimpse {
     pub head_angles: Orientation,
     /// The eyes in the head.
     pub eye: Orientation,
-    pub vergence: Angle,
     pub blink: f32,
     /// Where the eyes are and which way they look, in the world.
     pub position: Vec3,
@@ -67,16 +67,19 @@ impl Watcher {
         }
     }
 
-    pub fn push(&mut self, now: &Glimpse) {
+    /// The `vergence` takes long to work out, and that of most glimpses does not count.
+    pub fn push(&mut self, now: &Glimpse, vergence: &dyn Fn() -> Angle) {
         let eye = Turn { yaw: now.eye.yaw, pitch: now.eye.pitch };
         let sight = now.target.map(|target| target - now.position);
         let mut sample = GazeSample::new(now.time, None, Some(eye));
         sample.head = Some(quat::mul(now.root, now.head));
         let sample = sample.with_blink(f64::from(now.blink)).with_target(sight);
-        self.analyzer.push(sample.with_vergence(now.vergence, self.eye_separation));
+        let vergence = || sample.with_vergence(vergence(), self.eye_separation).vergence;
+        let in_head = forward(eye);
+        self.analyzer.push_lazily(&sample, in_head, vergence);
         let error = |sight| move || Angle::between(now.direction, sight);
         self.aiming.push_lazily(now.time, now.head, now.attending.zip(sight.map(error)));
-        self.aiming.push_eye(now.time, eye);
+        self.aiming.push_eye_direction(now.time, in_head);
         if let Some(last) = &self.last {
             self.fastest.raise(last, now);
         }

@@ -18,6 +18,7 @@
 mod armature;
 mod attention;
 mod body;
+mod choices;
 mod conduct;
 #[doc(hidden)]
 pub mod constants;
@@ -46,6 +47,7 @@ pub use armature::{
 };
 pub use attention::Conversation;
 pub use body::{Posture, Rig};
+pub use choices::{Detail, Idle, Lost, Style};
 pub use conduct::{BodySettings, BodyTurn, NoticeSettings, TalkSettings, TraineeLook};
 pub use crowd::{Crowd, CrowdMember};
 pub use gaze::Gaze;
@@ -54,6 +56,6 @@ pub use gaze::together;
 pub use manner::{Manner, Preset};
 pub use pose::GazePose;
 pub use range::Range;
-pub use settings::{Detail, EyeSettings, GazeSettings, HeadSettings, Idle, Lost, Style};
+pub use settings::{EyeSettings, GazeSettings, HeadSettings};
 pub use skeleton::{Drawn, Joint, JointPose, Skeleton};
 pub use target::{Effort, Surroundings, Target};

@@ -269,11 +269,15 @@ impl GazeState {
     }
 
     /// Runs to `until` under one overlay, stopping at every instant at which something is decided.
+    #[inline]
     fn advance(&mut self, frame: &Frame<'_>, until: f64) {
+        // Looking once at the end is enough until a decision changes what is watched.
+        self.advance_knowing(frame, until, !self.attention.sight_has_changed(frame, until));
+    }
+
+    fn advance_knowing(&mut self, frame: &Frame<'_>, until: f64, mut stays_in_sight: bool) {
         // Geometry that flickers without end must not hold up the frame.
         let mut sight_changes = 0..64;
-        // Looking once at the end is enough until a decision changes what is watched.
-        let mut stays_in_sight = !self.attention.sight_has_changed(frame, until);
         loop {
             let decision = self.attention.next_time(self.time);
             let action = match &self.style {

@@ -13,34 +13,25 @@ use crate::spectral_arc_length;
 const SACCADE: (f64, f64) = (50.0, 100.0);
 const HEAD_TURN: (f64, f64) = (15.0, 25.0);
 
-/// What the analysis of one window of samples must remember for the next.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Carry {
-    /// When the last saccade of a degree or more ended, if nothing has been lost since.
-    last_landing: Option<f64>,
-    first_gaze: Option<Vec3>,
-    next_glimpse: f64,
-}
-
 struct Finder<'a> {
     signal: &'a Signal<'a>,
     core: Range<usize>,
     found: &'a mut Observations,
 }
 
+/// `last_landing` carries over from one window to the next.
 pub(super) fn find(
     signal: &Signal<'_>,
     core: Range<usize>,
-    carry: &mut Carry,
+    last_landing: &mut Option<f64>,
     found: &mut Observations,
 ) {
     let saccades = movements(&signal.gaze_speed, SACCADE);
     let mut finder = Finder { signal, core, found };
-    finder.saccades(&saccades, carry);
+    finder.saccades(&saccades, last_landing);
     finder.between_saccades(&saccades);
     finder.head_turns();
     finder.blinks();
-    finder.postures(carry);
 }
 
 fn degrees(a: Vec3, b: Vec3) -> f64 {
@@ -75,7 +66,7 @@ impl Finder<'_> {
         });
     }
 
-    fn saccades(&mut self, saccades: &[(usize, usize)], carry: &mut Carry) {
+    fn saccades(&mut self, saccades: &[(usize, usize)], last_landing: &mut Option<f64>) {
         let signal = self.signal;
         // Eyes that are being lost, as in a blink, make false saccades.
         let margin = signal.count(0.02).max(1);
@@ -84,15 +75,14 @@ impl Finder<'_> {
             if !self.core.contains(&first) {
                 continue;
             }
-            carry.last_landing.take_if(|_| signal.clean(checked, 0, first, 0).is_none());
+            last_landing.take_if(|_| signal.clean(checked, 0, first, 0).is_none());
             checked = first;
             let (amplitude, peak_speed) = (
                 degrees(signal.gaze[first], signal.gaze[last]),
                 peak(&signal.gaze_speed[first..=last]),
             );
             if amplitude >= 1.0 {
-                let interval = carry
-                    .last_landing
+                let interval = last_landing
                     .replace(signal.time(last))
                     .map(|landing| signal.time(first) - landing);
                 interval.filter(|seconds| *seconds >= 0.05).into_iter().for_each(|seconds| {
@@ -110,7 +100,7 @@ impl Finder<'_> {
                 self.head_share(first, last, amplitude);
             }
         }
-        carry.last_landing.take_if(|_| signal.clean(checked, 0, self.core.end - 1, 0).is_none());
+        last_landing.take_if(|_| signal.clean(checked, 0, self.core.end - 1, 0).is_none());
     }
 
     /// From 200 ms before a lone shift to 300 ms after, if the head was still before it.
@@ -128,9 +118,11 @@ impl Finder<'_> {
             return;
         }
         let axis = signal.gaze[first].cross(signal.gaze[last]).normalize();
-        let turn = quat::mul(signal.rotation[to], signal.rotation[from].conjugate());
+        let turn =
+            quat::mul(signal.samples[to].rotation, signal.samples[from].rotation.conjugate());
         let along = turn.xyz().normalize_or_zero().dot(axis) * turn.w.signum();
-        let size = quat::angle_between(signal.rotation[from], signal.rotation[to]).to_degrees();
+        let size = quat::angle_between(signal.samples[from].rotation, signal.samples[to].rotation)
+            .to_degrees();
         self.found.note(Quantity::HeadShare, amplitude, size * f64::from(along) / amplitude);
     }
 
@@ -190,12 +182,13 @@ impl Finder<'_> {
             }
             return;
         }
-        let needed = quat::unrotate(signal.rotation[to], signal.gaze[from]).x - signal.eye[from].x;
+        let needed = quat::unrotate(signal.samples[to].rotation, signal.gaze[from]).x
+            - signal.samples[from].eye.x;
         if f64::from(needed.abs()).to_degrees() > 1.5 {
             self.found.note(
                 Quantity::GazeStability,
                 0.0,
-                f64::from((signal.eye[to].x - signal.eye[from].x) / needed),
+                f64::from((signal.samples[to].eye.x - signal.samples[from].eye.x) / needed),
             );
         }
     }
@@ -246,51 +239,15 @@ impl Finder<'_> {
 
     fn blinks(&mut self) {
         let (signal, samples) = (self.signal, self.signal.samples);
-        let closure = |index: usize| samples[index].blink.unwrap_or(0.0);
+        let closure = |index: usize| samples[index].closure;
         let mut shut = runs(samples.len(), |index| closure(index) > 0.1);
         shut.retain(|&(first, last)| (first..=last).any(|index| closure(index) > 0.5));
-        let mut lost = runs(samples.len(), |index| {
-            samples[index].blink.is_none() && samples[index].eye.is_none()
-        });
+        let mut lost = runs(samples.len(), |index| samples[index].may_blink);
         lost.retain(|&(first, last)| (0.06..=0.5).contains(&signal.duration(first, last)));
         for (first, last) in shut.into_iter().chain(lost) {
             if self.core.contains(&first) && first > 0 && last + 1 < samples.len() {
                 self.event(EventKind::Blink, first, last, 0.0, 0.0);
                 self.found.note(Quantity::BlinkDuration, 0.0, signal.duration(first, last) * 1e3);
-            }
-        }
-    }
-
-    /// What needs no event: the time covered, and ten glimpses a second of the eyes.
-    fn postures(&mut self, carry: &mut Carry) {
-        let signal = self.signal;
-        for index in self.core.clone() {
-            let (sample, is_seen) = (&signal.samples[index], signal.gaze[index].is_finite());
-            self.found.seconds += signal.dt;
-            self.found.eye_seconds += if is_seen { signal.dt } else { 0.0 };
-            self.found.lid_seconds += if sample.blink.is_some() { signal.dt } else { 0.0 };
-            if !is_seen || (carry.first_gaze.is_some() && sample.time < carry.next_glimpse) {
-                continue;
-            }
-            carry.next_glimpse = sample.time + 0.0999;
-            self.found.roamed = self.found.roamed.max(degrees(
-                *carry.first_gaze.get_or_insert(signal.gaze[index]),
-                signal.gaze[index],
-            ));
-            self.found.note(Quantity::EyeAngle, 0.0, degrees(signal.eye[index], Vec3::NEG_Z));
-            // Only a near target calls for enough vergence to tell right from none.
-            if let Some((target, (vergence, separation))) = sample
-                .target
-                .zip(sample.vergence)
-                .filter(|(target, _)| (0.1..3.0).contains(&target.length()))
-            {
-                let (ahead, aside) =
-                    (quat::unrotate(signal.rotation[index], target), Vec3::X * separation / 2.0);
-                self.found.note(
-                    Quantity::VergenceError,
-                    0.0,
-                    (vergence - Angle::between(ahead - aside, ahead + aside)).abs().to_degrees(),
-                );
             }
         }
     }

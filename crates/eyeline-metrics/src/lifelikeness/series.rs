@@ -21,9 +21,9 @@ pub(super) fn smoothed(values: &[f64], hertz: f64) -> Vec<f64> {
     for _ in 0..2 {
         let (mut inputs, mut outputs) = ((padded[0], padded[0]), (padded[0], padded[0]));
         for value in &mut padded {
-            let output = gain * (*value + 2.0 * inputs.0 + inputs.1)
-                - first * outputs.0
-                - second * outputs.1;
+            // The last output comes in last, so that the rest need not wait for it.
+            let earlier = gain * (*value + 2.0 * inputs.0 + inputs.1) - second * outputs.1;
+            let output = earlier - first * outputs.0;
             (inputs, outputs) = ((*value, inputs.0), (output, outputs.0));
             *value = output;
         }

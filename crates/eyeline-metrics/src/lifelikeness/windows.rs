@@ -5,6 +5,7 @@ use eyeline_math::{Orientation, Quat, quat};
 use super::features::{FEATURES, Motion};
 use super::series::RATE;
 use crate::GazeSample;
+use crate::gaze::forward;
 
 /// The samples in a window, and from one window to the next.
 const LENGTH: usize = 10 * RATE as usize;
@@ -52,24 +53,36 @@ pub struct Windows {
     /// The time of the first row, and the rows with whether each had a target.
     start: f64,
     rows: Vec<(Angles, bool)>,
+    /// The time of the row after those.
+    next_row: f64,
 }
 
 impl Windows {
     /// Takes a sample that is later than the last, and adds any window that it completes.
     #[inline]
     pub fn push(&mut self, sample: &GazeSample, found: &mut Vec<Window>) {
-        let last = self.last.replace(*sample).filter(|last| sample.time - last.time < 1.0);
+        // At a high rate most samples fall between two rows.
+        let is_early =
+            |last: &GazeSample| sample.time < self.next_row && sample.time - last.time < 1.0;
+        if !self.last.as_ref().is_some_and(is_early) {
+            self.add_rows(sample, found);
+        }
+        self.last = Some(*sample);
+    }
+
+    fn add_rows(&mut self, sample: &GazeSample, found: &mut Vec<Window>) {
+        let last = self.last.filter(|last| sample.time - last.time < 1.0);
         let last = last.unwrap_or_else(|| {
             (self.start, self.rows) = (sample.time, Vec::new());
             *sample
         });
         // A second holds no more rows than this, even where times are too large to count up by.
         for _ in 0..=RATE as usize {
-            let time = self.start + self.rows.len() as f64 / RATE;
-            if time > sample.time {
+            self.next_row = self.start + self.rows.len() as f64 / RATE;
+            if self.next_row > sample.time {
                 break;
             }
-            self.rows.push((between(&last, sample, time), sample.target.is_some()));
+            self.rows.push((between(&last, sample, self.next_row), sample.target.is_some()));
             if self.rows.len() == LENGTH {
                 found.extend(self.window());
                 self.rows.drain(..STEP);
@@ -115,8 +128,7 @@ fn angles(sample: &GazeSample) -> Angles {
     let head = Orientation::from_rotation(rotation);
     let roll = if sample.head_axes == 3 { head.roll.to_degrees() } else { f64::NAN };
     let [eye_yaw, eye_pitch, gaze_yaw, gaze_pitch] = sample.eye.map_or([f64::NAN; 4], |eye| {
-        let forward = Orientation { yaw: eye.yaw, pitch: eye.pitch, ..Orientation::ZERO }.forward();
-        let gaze = head.facing(quat::rotate(rotation, forward));
+        let gaze = head.facing(quat::rotate(rotation, forward(eye)));
         [eye.yaw, eye.pitch, gaze.yaw, gaze.pitch].map(|angle| angle.to_degrees())
     });
     [head.yaw.to_degrees(), head.pitch.to_degrees(), roll, eye_yaw, eye_pitch, gaze_yaw, gaze_pitch]

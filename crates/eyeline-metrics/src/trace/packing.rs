@@ -17,6 +17,35 @@ fn low_bits(last: u64) -> u32 {
     length(last).saturating_sub(2)
 }
 
+/// Gives `bits` the pieces of a number in the exponential Golomb code, each with its length.
+fn golomb(number: u64, mut bits: impl FnMut(u64, u32)) {
+    let length = length(number + 1);
+    bits(0, length - 1);
+    bits(number + 1, length);
+}
+
+/// The same for the values of a series. Each is predicted to stay, or to keep its slope. What is written
+/// is the number of right predictions before each wrong one, and its error.
+fn values(series: &[i64], keeps_slope: bool, mut bits: impl FnMut(u64, u32)) {
+    bits(keeps_slope.into(), 1);
+    let (mut last, mut slope, mut right, mut low) = (0, 0, 0, 0);
+    for (index, &value) in series.iter().filter(|value| **value != EMPTY).enumerate() {
+        let error = value - last - slope;
+        slope = if keeps_slope && index > 0 { value - last } else { 0 };
+        last = value;
+        if error == 0 {
+            right += 1;
+            continue;
+        }
+        let code = (error.unsigned_abs() - 1) * 2 + u64::from(error < 0);
+        golomb(std::mem::take(&mut right), &mut bits);
+        golomb(code >> low, &mut bits);
+        bits(code, low);
+        low = low_bits(code);
+    }
+    golomb(right, bits);
+}
+
 #[derive(Clone, Default)]
 pub struct Writer {
     /// Six bits each.
@@ -40,11 +69,8 @@ impl Writer {
         }
     }
 
-    /// In the exponential Golomb code.
     pub fn number(&mut self, number: u64) {
-        let length = length(number + 1);
-        self.bits(0, length - 1);
-        self.bits(number + 1, length);
+        golomb(number, |number, count| self.bits(number, count));
     }
 
     pub fn text(&mut self, text: &str) {
@@ -60,33 +86,11 @@ impl Writer {
         let stretches = series.chunk_by(|a, b| (*a == EMPTY) == (*b == EMPTY));
         stretches.for_each(|stretch| self.number(stretch.len() as u64));
         let size = |keeps_slope| {
-            let mut trial = Self::default();
-            trial.values(series, keeps_slope);
-            trial.bits
+            let mut bits = 0;
+            values(series, keeps_slope, |_, count| bits += u64::from(count));
+            bits
         };
-        self.values(series, size(true) < size(false));
-    }
-
-    /// Each value is predicted to stay, or to keep its slope. What is written is the number of
-    /// right predictions before each wrong one, and its error.
-    fn values(&mut self, series: &[i64], keeps_slope: bool) {
-        self.bits(keeps_slope.into(), 1);
-        let (mut last, mut slope, mut right, mut low) = (0, 0, 0, 0);
-        for (index, &value) in series.iter().filter(|value| **value != EMPTY).enumerate() {
-            let error = value - last - slope;
-            slope = if keeps_slope && index > 0 { value - last } else { 0 };
-            last = value;
-            if error == 0 {
-                right += 1;
-                continue;
-            }
-            let code = (error.unsigned_abs() - 1) * 2 + u64::from(error < 0);
-            self.number(std::mem::take(&mut right));
-            self.number(code >> low);
-            self.bits(code, low);
-            low = low_bits(code);
-        }
-        self.number(right);
+        values(series, size(true) < size(false), |number, count| self.bits(number, count));
     }
 
     /// How many characters it has so far.

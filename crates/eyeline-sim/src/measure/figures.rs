@@ -60,33 +60,21 @@ pub fn subject_of(view: &View, level: &Level) -> Option<SubjectSample> {
     Some(SubjectSample::new(focus, in_frame, occluded))
 }
 
-pub fn glimpse(time: f64, pose: &GazePose) -> Glimpse {
-    let GazePose {
-        root,
-        head,
-        head_angles,
-        eye,
-        blink,
-        position,
-        direction,
-        attending,
-        target,
-        ..
-    } = *pose;
-    let vergence = pose.vergence();
-    Glimpse {
+/// Shows the `watcher` a character at one instant.
+pub fn show(watcher: &mut Watcher, time: f64, pose: &GazePose) {
+    let glimpse = Glimpse {
         time,
-        root,
-        head,
-        head_angles,
-        eye,
-        vergence,
-        blink,
-        position,
-        direction,
-        attending,
-        target,
-    }
+        root: pose.root,
+        head: pose.head,
+        head_angles: pose.head_angles,
+        eye: pose.eye,
+        blink: pose.blink,
+        position: pose.position,
+        direction: pose.direction,
+        attending: pose.attending,
+        target: pose.target,
+    };
+    watcher.push(&glimpse, &|| pose.vergence());
 }
 
 impl Measurer {
@@ -112,7 +100,7 @@ impl Measurer {
                     attending: None,
                 };
                 if stage.is_present(id) {
-                    character.watcher.push(&glimpse(0.0, &pose));
+                    show(&mut character.watcher, 0.0, &pose);
                 }
                 characters[id.index()] = Some(character);
             }
@@ -127,7 +115,7 @@ impl Measurer {
 
     pub fn sample(&mut self, id: PartId, time: f64, pose: &GazePose) {
         if let Some(Some(character)) = self.characters.get_mut(id.index()) {
-            character.watcher.push(&glimpse(time, pose));
+            show(&mut character.watcher, time, pose);
         }
     }
 

@@ -63,16 +63,16 @@ fn a_jump_counts_once_though_the_frame_as_a_whole_is_slow_enough() {
     use eyeline::prelude::{Gaze, Rig};
     use eyeline_metrics::watching::Watcher;
 
-    use super::figures::glimpse;
+    use super::figures::show;
     let settings = GazeSettings::default();
     let rest = Gaze::new(settings.clone(), Rig::default(), 1).unwrap().pose();
     // The degrees that head and eyes move in the first millisecond of a tenth of a second.
     for (head, eyes, violations) in [(0.3, 0.8, 0), (0.0, 3.0, 1), (1.0, 0.0, 1), (1.0, 3.0, 1)] {
         let (mut limits, mut pose) = (Limits::new(rest, false), rest);
         let mut watcher = Watcher::new(1000.0, 0.06);
-        watcher.push(&glimpse(0.0, &rest));
+        show(&mut watcher, 0.0, &rest);
         (pose.head_angles.roll, pose.eye.yaw) = (Angle::degrees(head), Angle::degrees(eyes));
-        watcher.push(&glimpse(0.001, &pose));
+        show(&mut watcher, 0.001, &pose);
         limits.frame(0.1, pose, watcher.take_fastest(), &settings);
         limits.frame(0.2, pose, watcher.take_fastest(), &settings);
         assert_eq!(limits.violations, violations, "{head} and {eyes}");

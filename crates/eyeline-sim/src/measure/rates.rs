@@ -48,26 +48,21 @@ pub fn compare(plan: &Plan, same: &SameAtRates, reached: &dyn Fn(f64)) -> Option
 
     // Each difference, with its part, its time and the place of its run.
     let mut worst = [(0.0, None); 2];
-    loop {
-        let time = racers.iter().fold(reference.next_end, |time, it| time.min(it.next_end));
-        if time == NEVER {
-            break;
-        }
+    let mut time = racers.iter().fold(reference.next_end, |time, it| time.min(it.next_end));
+    while time != NEVER {
         reference.advance_to(time);
         reached(time);
+        let now = std::mem::replace(&mut time, reference.next_end);
         for (place, racer) in racers.iter_mut().enumerate() {
-            if racer.next_end != time {
-                continue;
-            }
-            racer.advance_to(time);
-            for &id in &parts {
-                let sizes = differences(&racer.run.stage, &reference.run.stage, id);
-                for kind in 0..2 {
-                    if sizes[kind] > worst[kind].0 || sizes[kind].is_nan() {
-                        worst[kind] = (sizes[kind], Some((id, time, place)));
-                    }
+            if racer.next_end == now {
+                racer.advance_to(now);
+                for &id in &parts {
+                    let [metres, degrees] = differences(&racer.run.stage, &reference.run.stage, id);
+                    raise(&mut worst[0], metres, (id, now, place));
+                    raise(&mut worst[1], degrees, (id, now, place));
                 }
             }
+            time = time.min(racer.next_end);
         }
     }
     Some(worst.map(|(size, found)| {
@@ -77,6 +72,12 @@ pub fn compare(plan: &Plan, same: &SameAtRates, reached: &dyn Fn(f64)) -> Option
         });
         Worst { size, place, part: found.map(|(id, ..)| id) }
     }))
+}
+
+fn raise<Place>(worst: &mut (f64, Option<Place>), size: f64, place: Place) {
+    if size > worst.0 || size.is_nan() {
+        *worst = (size, Some(place));
+    }
 }
 
 /// The next end of a run that has no more frames.
@@ -131,19 +132,22 @@ pub fn asks_the_scene(plan: &Plan, id: PartId) -> bool {
 fn differences(a: &Stage, b: &Stage, id: PartId) -> [f64; 2] {
     let (pose, other_pose) = (a.pose(id), b.pose(id));
     let mut most = quat::angle_between(pose.rotation, other_pose.rotation).to_degrees();
-    let mut note = |angle: Angle| most = most.max(angle.to_degrees());
-    if let (Some(a), Some(b)) = (&a.view(id), &b.view(id))
+    let mut note = |angle: Angle| most = most.max(angle.to_degrees().abs());
+    if let Some(a) = &a.view(id)
+        && let Some(b) = &b.view(id)
         && a.lens != b.lens
         && let Some((a, b)) = a.lens.vertical_fov().zip(b.lens.vertical_fov())
     {
-        note((a - b).abs());
+        note(a - b);
     }
-    if let (Some(a), Some(b)) = (&a.gaze(id), &b.gaze(id)) {
+    if let Some(a) = &a.gaze(id)
+        && let Some(b) = &b.gaze(id)
+    {
         note(quat::angle_between(a.head, b.head));
         note(Angle::between(a.direction, b.direction));
-        note((a.vergence() - b.vergence()).abs());
+        note(a.vergence() - b.vergence());
         // A lid's whole travel is about 55 degrees.
-        note(Angle::degrees(55.0 * f64::from((a.blink - b.blink).abs())));
+        note(Angle::degrees(55.0 * f64::from(a.blink - b.blink)));
     }
     [pose.position.distance(other_pose.position).into(), most]
 }

@@ -26,10 +26,11 @@ impl GazeState {
             if count == 0 {
                 return;
             }
-            let (copy, frame) = ahead.get_or_insert_with(|| {
+            let (copy, frame, is_calm) = ahead.get_or_insert_with(|| {
                 let mut copy = self.clone();
                 copy.take_in_motion(frame);
-                (copy, frame.clone())
+                let is_calm = copy.is_calm(frame);
+                (copy, frame.clone(), is_calm)
             });
             let times = &some.map(|instant| frame.start + instant - skipped(dt))[..count];
             let report = &mut |lane: usize, pose: &GazePose| report(some[lane], pose);
@@ -38,11 +39,23 @@ impl GazeState {
                 || copy.sample_together(frame, times, report).is_none()
             {
                 for (lane, time) in times.iter().enumerate() {
-                    copy.run(frame, time.max(copy.time).min(frame.end));
+                    let until = time.max(copy.time).min(frame.end);
+                    match is_calm {
+                        true => copy.advance_knowing(frame, until, true),
+                        false => copy.run(frame, until),
+                    }
                     report(lane, &copy.pose(frame));
                 }
             }
         }
+    }
+
+    /// Whether the update will decide nothing and so check its sight only once, at the end. Samples then
+    /// need not check it either.
+    fn is_calm(&self, frame: &Frame<'_>) -> bool {
+        self.conduct.is_none()
+            && !self.attention.next_time(self.time).has_come(frame.end)
+            && !self.attention.sight_has_changed(frame, frame.end)
     }
 
     /// Gives each instant a lane. If anything but plain looking comes up, it has changed nothing.

@@ -60,7 +60,7 @@ impl Stage {
             let (steady_until, is_moving) = self.input_steady_until();
             let mut end = time.min(self.queue.next_time()).min(steady_until);
             // A walker goes by its camera, which follows the walker: small steps keep that loop true.
-            if self.links.has_steered_walker && is_moving && self.time < fine_until {
+            if is_moving && self.time < fine_until {
                 end = end.min(next_grid_time(self.time));
             }
             if self.time < fine_until {

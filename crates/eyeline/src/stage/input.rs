@@ -53,9 +53,10 @@ impl Stage {
         }
     }
 
-    /// Until when nobody's intent changes, and whether anybody asks to move.
+    /// Until when nobody's intent changes, and whether anybody asks to move a steered walker.
     pub(super) fn input_steady_until(&mut self) -> (f64, bool) {
         let (mut until, mut is_moving) = (f64::INFINITY, false);
+        let can_walk = self.links.has_steered_walker;
         for place in 0..=self.links.players.len() {
             let player = self.links.players.get(place).copied();
             let camera = player.map_or(self.links.zoom_camera, |it| self.links.of[it].heading);
@@ -63,7 +64,7 @@ impl Stage {
             let (controls, game_intent) = self.input_of(player);
             lens.into_iter().for_each(|fov| controls.set_field_of_view(fov));
             until = until.min(controls.steady_until());
-            is_moving |= controls.is_moving() || game_intent.movement != Vec2::ZERO;
+            is_moving |= can_walk && (controls.is_moving() || game_intent.movement != Vec2::ZERO);
         }
         (until, is_moving)
     }
