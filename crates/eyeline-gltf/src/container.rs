@@ -98,15 +98,15 @@ impl Container {
         let (text, binary) = chunks(bytes)?;
         let json: Value = serde_json::from_slice(text)
             .or_else(|error| fail(format!("is not glTF, GLB or VRM: {error}")))?;
-        let root: Root = serde_json::from_slice(text)
-            .or_else(|error| fail(format!("is not valid glTF: {error}")))?;
+        let root =
+            Root::parse(text).or_else(|error| fail(format!("is not valid glTF: {error}")))?;
         if !json.is_object() || !root.asset.version.starts_with("2.") {
             return fail(format!(
                 "has the glTF version {:?}, and only 2 is read",
                 root.asset.version
             ));
         }
-        let packed = root.buffer_views.iter().filter_map(|view| view.extensions.meshopt.as_ref());
+        let packed = root.buffer_views.iter().filter_map(|view| view.packed());
         let sizes = packed.map(|view| view.count.saturating_mul(view.byte_stride));
         if sizes.fold(0, usize::saturating_add) > MOST_UNPACKED {
             return fail("would unpack to more than the limit of 1 GB");
@@ -114,7 +114,7 @@ impl Container {
         let is_placeholder = |buffer: usize| {
             let mut views =
                 root.buffer_views.iter().filter(|view| view.buffer == buffer).peekable();
-            views.peek().is_some() && views.all(|view| view.extensions.meshopt.is_some())
+            views.peek().is_some() && views.all(|view| view.packed().is_some())
         };
         let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| {
             let bytes = match (&buffer.uri, binary) {
@@ -160,7 +160,7 @@ impl Container {
     /// The bytes of a view, or none if it reaches past its buffer.
     pub fn bytes_of(&self, index: usize, user: &str) -> Result<&[u8], ModelError> {
         let view = item(&self.root.buffer_views, "bufferViews", index, user)?;
-        match (item(&self.buffers, "buffers", view.buffer, user)?, &view.extensions.meshopt) {
+        match (item(&self.buffers, "buffers", view.buffer, user)?, view.packed()) {
             (Some(buffer), _) => {
                 let rest = buffer.get(view.byte_offset..).unwrap_or_default();
                 Ok(rest.get(..view.byte_length).unwrap_or_default())

@@ -2,65 +2,100 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Deserialize;
+use eyeline_math::erased::{Error, Form, Reader, read_form};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::{ModelError, item};
 
+/// Every field may be left out. After one may come its `("name")` in the file, and after its type `[whole]`.
 macro_rules! objects {
-    ($($name:ident { $($field:ident: $type:ty,)* })*) => {$(
-        #[derive(Clone, Debug, Default, Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
+    ($($name:ident { $($field:ident $(($key:literal))?: $type:ty $([$reader:path])?,)* })*) => {$(
+        #[derive(Clone, Debug, Default)]
         pub struct $name {
             $(pub $field: $type,)*
         }
+
+        impl Form for $name {
+            fn read(reader: Reader<'_, '_>) -> Result<Self, Error> {
+                Ok(eyeline_math::read_fields!(
+                    Reader::fields, reader, Slot, stringify!($name), skips unknown: true,
+                    $name { $($field $(($key))? $([$reader])? optional,)* }
+                ))
+            }
+        }
     )*};
+}
+
+/// Reads a value whose keys are not fixed.
+fn whole<T: DeserializeOwned>(reader: Reader<'_, '_>) -> Result<T, Error> {
+    T::deserialize(reader)
 }
 
 objects! {
     Root {
         asset: Asset, nodes: Vec<Node>, skins: Vec<Skin>, meshes: Vec<Mesh>, animations: Vec<Animation>,
-        accessors: Vec<Accessor>, buffer_views: Vec<View>, buffers: Vec<Buffer>, extensions: Value,
-        scene: Option<usize>, scenes: Vec<Scene>, extensions_required: Vec<String>,
+        accessors: Vec<Accessor>, buffer_views("bufferViews"): Vec<View>, buffers: Vec<Buffer>,
+        extensions: Value [whole], scene: Option<usize>, scenes: Vec<Scene>,
+        extensions_required("extensionsRequired"): Vec<String>,
     }
     Scene { nodes: Vec<usize>, }
     Asset { version: String, }
     Node {
         name: Option<String>, children: Vec<usize>, matrix: Option<[f32; 16]>, translation: [f32; 3],
-        rotation: Option<[f32; 4]>, scale: Option<[f32; 3]>, mesh: Option<usize>, skin: Option<usize>, weights: Vec<f32>,
-        extensions: Value,
+        rotation: Option<[f32; 4]>, scale: Option<[f32; 3]>, mesh: Option<usize>, skin: Option<usize>,
+        weights: Vec<f32>, extensions: Value [whole],
     }
-    Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize>, }
-    Mesh { primitives: Vec<Primitive>, weights: Vec<f32>, extras: Value, }
+    Skin { joints: Vec<usize>, inverse_bind_matrices("inverseBindMatrices"): Option<usize>, }
+    Mesh { primitives: Vec<Primitive>, weights: Vec<f32>, extras: Value [whole], }
     Primitive {
-        attributes: BTreeMap<String, usize>, indices: Option<usize>, mode: Option<u32>, targets: Vec<Value>,
-        material: Value, extras: Value, extensions: Value,
+        attributes: BTreeMap<String, usize> [whole], indices: Option<usize>, mode: Option<u32>,
+        targets: Vec<Value> [whole], material: Value [whole], extras: Value [whole],
+        extensions: Value [whole],
     }
     Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Sampler>, }
     Channel { sampler: usize, target: ChannelTarget, }
-    ChannelTarget { node: Option<usize>, path: String, extensions: Value, }
+    ChannelTarget { node: Option<usize>, path: String, extensions: Value [whole], }
     Sampler { input: usize, output: usize, interpolation: Option<String>, }
     Accessor {
-        buffer_view: Option<usize>, byte_offset: usize, component_type: u32, normalized: bool, count: usize,
-        r#type: String, min: Vec<f32>, max: Vec<f32>, sparse: Option<Sparse>,
+        buffer_view("bufferView"): Option<usize>, byte_offset("byteOffset"): usize,
+        component_type("componentType"): u32, normalized: bool, count: usize, r#type("type"): String,
+        min: Vec<f32>, max: Vec<f32>, sparse: Option<Sparse>,
     }
     Sparse { count: usize, indices: SparsePart, values: SparsePart, }
-    SparsePart { buffer_view: usize, byte_offset: usize, component_type: u32, }
-    View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: Option<usize>, extensions: ViewExtensions, }
-    Packed {
-        buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize, count: usize, mode: String,
-        filter: Option<String>,
+    SparsePart {
+        buffer_view("bufferView"): usize, byte_offset("byteOffset"): usize,
+        component_type("componentType"): u32,
     }
-    Buffer { uri: Option<String>, byte_length: usize, extensions: BTreeMap<String, Value>, }
+    View {
+        buffer: usize, byte_offset("byteOffset"): usize, byte_length("byteLength"): usize,
+        byte_stride("byteStride"): Option<usize>, extensions: ViewExtensions,
+    }
+    Packed {
+        buffer: usize, byte_offset("byteOffset"): usize, byte_length("byteLength"): usize,
+        byte_stride("byteStride"): usize, count: usize, mode: String, filter: Option<String>,
+    }
+    Buffer {
+        uri: Option<String>, byte_length("byteLength"): usize,
+        extensions: BTreeMap<String, Value> [whole],
+    }
+    ViewExtensions {
+        ext("EXT_meshopt_compression"): Option<Packed>, khr("KHR_meshopt_compression"): Option<Packed>,
+    }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-pub struct ViewExtensions {
-    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
-    pub meshopt: Option<Packed>,
+impl View {
+    /// Its packed data, under either name of that extension.
+    pub fn packed(&self) -> Option<&Packed> {
+        self.extensions.ext.as_ref().or(self.extensions.khr.as_ref())
+    }
 }
 
 impl Root {
+    pub fn parse(text: &[u8]) -> serde_json::Result<Self> {
+        read_form(&mut serde_json::Deserializer::from_slice(text))
+    }
+
     /// The top nodes of the default scene, or of the whole file if it has no scenes.
     pub fn top_nodes(&self) -> Result<Vec<usize>, ModelError> {
         if self.scenes.is_empty() && self.scene.is_none() {

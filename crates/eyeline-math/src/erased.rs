@@ -17,7 +17,7 @@ use std::fmt;
 use serde::de::{self, Deserializer};
 
 pub use self::error::Error;
-pub use self::fields::{Fresh, Layout, Over, OverBy, read_fields};
+pub use self::fields::{Fresh, FreshBy, Layout, Over, OverBy, read_fields};
 use self::format::{AnyDeserializer, AnyEnum, AnyMap, AnySeq, with_format};
 pub use self::forms::{Form, Slot, Variant, read_form};
 use self::reader::Plain;

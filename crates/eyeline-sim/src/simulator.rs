@@ -7,7 +7,6 @@ use eyeline::journal::Journal;
 use eyeline::settings::{self, Document, FileError};
 use eyeline::stage::CameraKinds;
 use eyeline_gltf::{Model, read_mesh};
-use eyeline_math::erased::Erased;
 use eyeline_math::{Mesh, SettingsError, text};
 
 use crate::measure::checks::Check;
@@ -137,7 +136,7 @@ impl Simulator {
             .map_err(|error| Problem::new(path, error))?;
         let document = Document::load(path, text, &mut |path| self.read_bytes(path))?;
         let here = |error: SettingsError| Problem::from(document.blame(&error));
-        let Erased::<File>(file) = document.read().map_err(|error: FileError| {
+        let file: File = document.read().map_err(|error: FileError| {
             // A newer file is likely to have fields that are unknown here, and those are not the cause.
             let version = document.root().get(&["version"]).and_then(|it| it.text().parse().ok());
             version.and_then(|it| check_version(it).err()).map_or_else(|| error.into(), here)

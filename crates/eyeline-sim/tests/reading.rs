@@ -56,6 +56,19 @@ mod listed {
             Go { to: f64, by: Option<f64>, #[optional] hurries: bool },
         }
     }
+
+    #[derive(serde::Serialize)]
+    #[serde(rename = "Load")]
+    pub struct Cargo {
+        #[serde(rename = "kg")]
+        weight: f64,
+        label: Option<String>,
+        count: u32,
+    }
+
+    eyeline_math::readable_struct!(Cargo("Load"), skips unknown: false, {
+        weight("kg"), label, count [super::even] optional,
+    });
 }
 
 #[derive(Serialize, Deserialize)]
@@ -103,6 +116,21 @@ enum Order {
     },
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Load", deny_unknown_fields)]
+struct Cargo {
+    #[serde(rename = "kg")]
+    weight: f64,
+    label: Option<String>,
+    #[serde(default, deserialize_with = "even")]
+    count: u32,
+}
+
+fn even<'de, D: serde::Deserializer<'de>>(format: D) -> Result<u32, D::Error> {
+    let count = u32::deserialize(format)?;
+    if count.is_multiple_of(2) { Ok(count) } else { Err(serde::de::Error::custom("is odd")) }
+}
+
 /// What a text reads as, written as RON with names and as postcard's bytes; or the place of its fault.
 fn read<T: Serialize + DeserializeOwned>(text: &str) -> Result<(String, Vec<u8>), (usize, usize)> {
     let value: T = if text.starts_with(['{', '[', '"']) {
@@ -148,6 +176,14 @@ fn settings_read_as_derived_ones_do() {
             "[1, null, 2]",
             "{",
         ],
+    );
+}
+
+#[test]
+fn structs_read_as_derived_ones_do() {
+    assert_alike::<listed::Cargo, Cargo>(
+        &["(kg: 1)", "Load(count: 2, kg: 1, label: Some(\"a\"))", r#"{"kg": 1}"#, "[1, null]"],
+        &["()", "Cargo(kg: 1)", "(weight: 1)", "(kg: 1, count: 3)", "(kg: 1, kg: 1)", "[1]"],
     );
 }
 

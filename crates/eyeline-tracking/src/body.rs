@@ -2,7 +2,7 @@ use eyeline_math::glam::DVec2;
 use eyeline_math::lanes::{Cases, Common};
 use eyeline_math::saved::check;
 use eyeline_math::{Basis, Orientation, Pose, Quat, Vec3, lane, quat, settings};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::Range;
 
@@ -28,7 +28,7 @@ settings! {
 ///
 /// Rotations are from facing forward (-Z, with +Y up), whatever the axes of the bones. The default
 /// is an adult standing still with eyes 1.6 m up.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Posture {
     /// The point between the eyes.
@@ -38,6 +38,10 @@ pub struct Posture {
     /// How the head is turned.
     pub head: Quat,
 }
+
+eyeline_math::readable_struct!(Posture("Posture"), skips unknown: true, {
+    eyes, torso, head,
+});
 
 impl Default for Posture {
     fn default() -> Self {

@@ -1,14 +1,15 @@
 use std::hint::select_unpredictable;
 
 use eyeline_math::described::{Described, Kind, Writer};
+use eyeline_math::erased::{Layout, Over, read_fields};
 use eyeline_math::glam::DVec2;
 use eyeline_math::lanes::Cases;
 use eyeline_math::settings::{Checked, field, within};
 use eyeline_math::{Angle, Validate, described_field};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserializer, Serialize};
 
 /// How far something reaches each way from straight ahead, in positive angles.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Range {
     /// Up to 180 degrees.
     pub left: Angle,
@@ -19,6 +20,10 @@ pub struct Range {
     /// Up to 90 degrees.
     pub down: Angle,
 }
+
+eyeline_math::readable_struct!(Range("Range"), skips unknown: true, {
+    left, right, up, down,
+});
 
 /// A soft limit starts to bend this share of the range before its edge.
 const KNEE: f64 = 0.1;
@@ -191,32 +196,20 @@ impl Range {
         eased + normal * (gain / (b + (b * b + a * gain).max(0.0).sqrt()).max(1e-300))
     }
 
-    fn read_over<'de, D: Deserializer<'de>>(self, deserializer: D) -> Result<Self, D::Error> {
-        /// Optional, but read as the bare angle that was written.
-        #[derive(Default)]
-        struct Side(Option<Angle>);
-
-        impl<'de> Deserialize<'de> for Side {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Angle::deserialize(deserializer).map(|angle| Self(Some(angle)))
-            }
-        }
-
-        #[derive(Default, Deserialize)]
-        #[serde(rename = "Range", default, deny_unknown_fields)]
-        struct Given {
-            left: Side,
-            right: Side,
-            up: Side,
-            down: Side,
-        }
-        let Given { left, right, up, down } = Given::deserialize(deserializer)?;
-        Ok(Self {
-            left: left.0.unwrap_or(self.left),
-            right: right.0.unwrap_or(self.right),
-            up: up.0.unwrap_or(self.up),
-            down: down.0.unwrap_or(self.down),
-        })
+    fn read_over<'de, D: Deserializer<'de>>(mut self, format: D) -> Result<Self, D::Error> {
+        const LAYOUT: &Layout = &Layout {
+            name: "Range",
+            fields: &["left", "right", "up", "down"],
+            is_needed: &[false; 4],
+            skips_unknown_fields: false,
+        };
+        let Self { left, right, up, down } = &mut self;
+        read_fields(
+            format,
+            LAYOUT,
+            &mut [&mut Over(left), &mut Over(right), &mut Over(up), &mut Over(down)],
+        )?;
+        Ok(self)
     }
 }
 

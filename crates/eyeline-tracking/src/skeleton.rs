@@ -2,10 +2,10 @@ use std::ops::Range;
 
 use eyeline_math::glam::{Mat3, Mat4};
 use eyeline_math::{Basis, Quat, SettingsError, Vec3, is_position, quat};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// A joint's place in its parent.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct JointPose {
     /// Applied last.
     pub translation: Vec3,
@@ -14,6 +14,10 @@ pub struct JointPose {
     /// Applied first. It may be uneven or negative.
     pub scale: Vec3,
 }
+
+eyeline_math::readable_struct!(JointPose("JointPose"), skips unknown: true, {
+    translation, rotation, scale,
+});
 
 impl Default for JointPose {
     fn default() -> Self {

@@ -5,7 +5,7 @@ use eyeline_math::{OpenSpace, Pose, Quat, Scene, Vec3, lane, quat};
 use serde::{Deserialize, Serialize};
 
 /// Something to look at.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Target {
     /// Any number that stays with the thing. It tells a new target from one that has moved.
@@ -17,12 +17,14 @@ pub struct Target {
     /// How strongly it draws attention among others. At 0 it is looked at only when asked for.
     pub interest: f32,
     /// Whether it is speaking, which draws the gaze of a character who listens.
-    #[serde(default)]
     pub speaks: bool,
     /// Which way its eyes look in the world, if that is known. Otherwise they look where its face does.
-    #[serde(default)]
     pub looks_along: Option<Vec3>,
 }
+
+eyeline_math::readable_struct!(Target("Target"), skips unknown: true, {
+    id, position, face, interest, speaks optional, looks_along optional,
+});
 
 impl Target {
     /// A thing.

@@ -59,6 +59,19 @@ impl<'de, T: Deserialize<'de>> AnySeed<'de> for Fresh<T> {
     }
 }
 
+/// The same, through a function of the field's own.
+pub struct FreshBy<'de, T>(pub Option<T>, pub fn(Reader<'_, 'de>) -> Result<T, Error>);
+
+impl<'de, T> AnySeed<'de> for FreshBy<'de, T> {
+    fn read(&mut self, reader: Reader<'_, 'de>) -> Result<(), Error> {
+        match self.1(reader) {
+            Ok(value) => self.0 = Some(value),
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
+
 /// Reads each field of a struct into its slot. They are in the order of `layout.fields`.
 pub fn read_fields<'de, D: Deserializer<'de>>(
     format: D,
@@ -234,34 +247,57 @@ impl<'de> AnyDeserializer<'de> for Missing {
     }
 }
 
-/// Has `$read` fill a `$slot` for each field of a struct or a variant, or returns its error. A field that is marked
-/// `optional` has a default. One that comes after the braces is read and dropped.
+/// Has `$read` fill a `$slot` for each field of a struct or a variant, or returns its error.
+///
+/// After a field may come its `("name")` in files, a `[function]` that reads it, and `optional` if it has
+/// a default. A field that comes after the braces is read and dropped.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! read_fields {
     (
         $read:expr, $from:expr, $slot:ident, $name:expr, skips unknown: $skips:literal,
-        $($path:ident)::+ { $($field:ident $($optional:ident)?,)* } $($dropped:ident: $type:ty)?
+        $($path:ident)::+ { $($field:ident $(($key:literal))? $([$reader:path])? $($optional:ident)?,)* }
+        $($dropped:ident: $type:ty)?
     ) => {{
         use $crate::erased::{Layout, $slot};
         const LAYOUT: &Layout = &Layout {
             name: $name,
-            fields: &[$(stringify!($field),)* $(stringify!($dropped))?],
+            fields: &[$($crate::read_fields!(@name $field $($key)?),)* $(stringify!($dropped))?],
             is_needed: &[
                 $(!$crate::read_fields!(@is_given $($optional)?),)*
                 $(!$crate::read_fields!(@is_given $dropped))?
             ],
             skips_unknown_fields: $skips,
         };
-        $(let mut $field = $slot(None);)*
+        $(let mut $field = $crate::read_fields!(@slot $slot $($reader)?);)*
         $(let mut $dropped = $slot::<$type>(None);)?
         $read($from, LAYOUT, &mut [$(&mut $field,)* $(&mut $dropped)?])?;
         $($path)::+ { $($field: $crate::read_fields!(@value $field.0 $(, $optional)?),)* }
     }};
+    (@name $field:ident) => { stringify!($field) };
+    (@name $field:ident $key:literal) => { $key };
+    (@slot $slot:ident) => { $slot(None) };
+    (@slot $slot:ident $reader:path) => { $crate::erased::FreshBy(None, |format| $reader(format)) };
     (@is_given) => { false };
     (@is_given $word:ident) => { true };
     (@value $read:expr) => { $read.unwrap() };
     (@value $read:expr, optional) => { $read.unwrap_or_default() };
+}
+
+/// `Deserialize` for a struct, given its name in files and its fields as [`read_fields!`] takes them. They
+/// must be in the order of their declaration, which a binary format goes by.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! readable_struct {
+    ($type:ident($name:literal), skips unknown: $skips:literal, $fields:tt) => {
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(format: D) -> Result<Self, D::Error> {
+                Ok($crate::read_fields!(
+                    $crate::erased::read_fields, format, Fresh, $name, skips unknown: $skips, $type $fields
+                ))
+            }
+        }
+    };
 }
 
 /// `Serialize` for a struct, which expands in a fraction of the time that the derive takes.

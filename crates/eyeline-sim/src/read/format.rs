@@ -16,7 +16,6 @@ use eyeline::settings::unknown_name;
 use eyeline::stage::{CharacterSettings, Obstacle, PlayerSettings};
 use eyeline_math::settings::{Checked, field, positive, require, unique_names};
 use eyeline_math::{Orientation, Validate};
-use serde::Deserialize;
 
 pub use self::event::{Event, Script};
 pub use self::expectation::{Bounds, Expectation, Expected, Flaw, SameAtRates};
@@ -34,38 +33,34 @@ pub const VERSION: u32 = 1;
 pub const LONGEST: f64 = Journal::LONGEST;
 const MOST_PARTS: usize = 10_000;
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(rename = "Scenario", deny_unknown_fields)]
+#[derive(Clone, Debug)]
 pub struct File {
     version: Option<u32>,
     pub duration: f64,
     rate: Option<f64>,
     pub frames: Option<Frames>,
-    #[serde(default)]
     pub seed: u64,
     pub recording: Option<Recording>,
-    #[serde(default)]
     pub controls: ControlSettings,
-    #[serde(default, deserialize_with = "unique_names")]
     pub targets: BTreeMap<String, Target>,
-    #[serde(default, deserialize_with = "obstacles::up_to_the_limit")]
     pub obstacles: Vec<Obstacle>,
-    #[serde(default, deserialize_with = "unique_names")]
     pub cameras: BTreeMap<String, Camera>,
-    #[serde(default, deserialize_with = "unique_names")]
     pub characters: BTreeMap<String, CharacterSettings>,
-    #[serde(default, deserialize_with = "unique_names")]
     pub players: BTreeMap<String, PlayerSettings>,
-    #[serde(default, deserialize_with = "unique_names")]
     pub head_motion: BTreeMap<String, Vec<(f64, Orientation)>>,
     /// The parts that wait for an `Add`.
-    #[serde(default)]
     pub absent: Vec<String>,
-    #[serde(default)]
     pub events: Vec<(f64, Event)>,
-    #[serde(default)]
     pub expect: Vec<Expectation>,
 }
+
+eyeline_math::readable_struct!(File("Scenario"), skips unknown: false, {
+    version, duration, rate, frames, seed optional, recording, controls optional,
+    targets [unique_names] optional, obstacles [obstacles::up_to_the_limit] optional,
+    cameras [unique_names] optional, characters [unique_names] optional,
+    players [unique_names] optional, head_motion [unique_names] optional, absent optional,
+    events optional, expect optional,
+});
 
 impl File {
     pub fn frames(&self) -> Frames {

@@ -87,14 +87,17 @@ impl Entry {
 }
 
 /// A change to the list of nearby solids. Their order is kept, since it decides ties.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Solids {
     /// Places in the old list, rising.
     gone: Vec<usize>,
     /// Places in the new list, rising.
     new: Vec<(usize, Solid)>,
 }
+
+eyeline_math::readable_struct!(Solids("Solids"), skips unknown: false, {
+    gone, new,
+});
 
 impl Solids {
     /// The change from `old` to `new`, or `None` if they are the same.

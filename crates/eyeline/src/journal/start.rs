@@ -8,7 +8,7 @@ use eyeline_math::saved::VERSION;
 use eyeline_math::settings::{Checked, field, non_negative};
 use eyeline_math::{Axes, Basis, Intent, Orientation, Pose, Quat, Validate, Vec3, quat};
 use eyeline_tracking::{Posture, Rig};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::entry::check_pose;
 use crate::collected;
@@ -20,8 +20,7 @@ use crate::stage::{Command, Obstacle, Part, PartId, Stage, StageSettings};
 ///
 /// It also holds the saved state of each part, for an exact replay. Where that can't be used, the
 /// fields here start the part about as it was.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Start {
     /// The stage's clock.
@@ -44,9 +43,13 @@ pub struct Start {
     pub(super) saved_controls: String,
 }
 
+eyeline_math::readable_struct!(Start("Start"), skips unknown: false, {
+    time, seed, origin, controls, obstacles, parts, in_force("standing"), saved_version,
+    saved_controls("saved"),
+});
+
 /// How one part stood when a recording began.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PartStart {
     /// Its settings as the game last gave them.
@@ -61,6 +64,10 @@ pub struct PartStart {
     pub(super) build: Option<(Rig, Posture)>,
     pub(super) saved: String,
 }
+
+eyeline_math::readable_struct!(PartStart("PartStart"), skips unknown: false, {
+    configured, settings, present, pose, build, saved,
+});
 
 impl Start {
     #[inline]

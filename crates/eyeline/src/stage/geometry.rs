@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 
 use eyeline_math::settings::{Checked, field, positive, require};
 use eyeline_math::{Level, Mesh, Pose, SettingsError, Solid, Validate};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::obstacle::{Shape, content_of};
 use super::{Obstacle, Stage};
 use crate::collected;
 
 /// A mesh of a game's own scene, as a journal refers to it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct RecordedMesh {
     /// The name that the game gave it, which is a hint at its file.
@@ -22,6 +21,10 @@ pub struct RecordedMesh {
     pose: Pose,
     scale: f32,
 }
+
+eyeline_math::readable_struct!(RecordedMesh("RecordedMesh"), skips unknown: false, {
+    file, content, pose, scale,
+});
 
 impl RecordedMesh {
     pub(crate) fn of(mesh: &Mesh) -> Self {

@@ -53,8 +53,7 @@ eyeline_math::readable_enum! {
 }
 
 /// What a channel should do during a stretch of time.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug)]
 pub struct Bounds {
     pub value: String,
     pub min: Option<f64>,
@@ -66,9 +65,12 @@ pub struct Bounds {
     pub at_least: Option<f64>,
     pub at_most: Option<f64>,
     /// It holds only for the scenario's own input, so a hunt leaves it out.
-    #[serde(default)]
     pub scripted: bool,
 }
+
+eyeline_math::readable_struct!(Bounds("Bounds"), skips unknown: false, {
+    value, min, max, is, within, from, to, at_least, at_most, scripted optional,
+});
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -238,12 +238,16 @@ impl fmt::Debug for Custom {
 }
 
 /// The camera's own state is RON text within any format, since only its kind can read it.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 #[serde(rename = "Custom")]
 struct SavedCustom {
     kind: String,
     saved: String,
 }
+
+eyeline_math::readable_struct!(SavedCustom("Custom"), skips unknown: true, {
+    kind, saved,
+});
 
 impl From<SavedCustom> for Custom {
     fn from(SavedCustom { kind, saved }: SavedCustom) -> Self {
