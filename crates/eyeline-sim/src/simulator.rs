@@ -13,7 +13,7 @@ use crate::measure::checks::Check;
 use crate::measure::flaws::FlawCheck;
 use crate::plan::{Fault, Plan};
 use crate::read::disk;
-use crate::read::format::{File, Recorded, check_version};
+use crate::read::format::{File, Recorded, check_version, untimed_event};
 use crate::read::kept::Kept;
 use crate::snapshot::fingerprint;
 use crate::{Problem, Scenario, Trajectory};
@@ -139,7 +139,9 @@ impl Simulator {
         let file: File = document.read().map_err(|error: FileError| {
             // A newer file is likely to have fields that are unknown here, and those are not the cause.
             let version = document.root().get(&["version"]).and_then(|it| it.text().parse().ok());
-            version.and_then(|it| check_version(it).err()).map_or_else(|| error.into(), here)
+            version
+                .and_then(|it| check_version(it).err())
+                .map_or_else(|| untimed_event(&document).unwrap_or(error).into(), here)
         })?;
 
         let in_file = |problem: Problem| {

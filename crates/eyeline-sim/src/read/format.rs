@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use eyeline::input::ControlSettings;
 use eyeline::journal::Journal;
-use eyeline::settings::unknown_name;
+use eyeline::settings::{Document, FileError, Node, unknown_name};
 use eyeline::stage::{CharacterSettings, Obstacle, PlayerSettings};
 use eyeline_math::settings::{Checked, field, positive, require, unique_names};
 use eyeline_math::{Orientation, Validate};
@@ -114,6 +114,15 @@ pub fn check_version(version: u32) -> Checked {
             )
         }),
     )
+}
+
+/// The first event that lacks its time. RON would only ask for a bracket or a number.
+pub fn untimed_event(document: &Document) -> Option<FileError> {
+    let is_action = |it: &Node<'_>| it.text().starts_with(char::is_uppercase) && it.text() != "NaN";
+    let events = document.root().get(&["events"])?.children();
+    let event =
+        events.iter().find(|it| is_action(it) || it.children().first().is_some_and(is_action))?;
+    Some(event.error("an event starts with its time in seconds, as in `(0.5, Press(Space))`"))
 }
 
 /// That a time lies within a run of `duration` seconds.

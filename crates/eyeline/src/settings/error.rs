@@ -80,6 +80,7 @@ impl LoadError {
         let span = start - usize::from(marked.ends_with('"') && text[..start].ends_with('"'))..end;
         let is_unclosed = matches!(error.code, Error::ExpectedStructLikeEnd);
         let surplus = if is_unclosed { too_many(&Document::new(text), end) } else { None };
+        let is_field_value = text[..start].trim_end().ends_with(':');
         let message = match &error.code {
             Error::NoSuchStructField { expected, found, .. } => {
                 format!("there is no field `{found}`{}", suggestion(found, expected))
@@ -103,6 +104,19 @@ impl LoadError {
                 if text[..start].trim_end().ends_with('(') =>
             {
                 "a field's name belongs here: this block is written `(name: value, ..)`".into()
+            }
+            Error::SuggestRawIdentifier(value)
+                if is_field_value && value.parse::<f64>().is_ok() =>
+            {
+                format!("a name belongs here; if it takes a number, write `Name({value})`")
+            }
+            Error::ExpectedIdentifier if text[start..].starts_with('(') => {
+                "the name of a kind belongs before this bracket".into()
+            }
+            Error::ExpectedComma | Error::ExpectedStructLikeEnd
+                if is_within_fraction(text, end) =>
+            {
+                "a whole number belongs here".into()
             }
             _ if starts_with_field(&text[start..]) && text[..start].trim_end().ends_with('(') => {
                 "a value belongs here: these are written in order, without names".into()
@@ -228,6 +242,13 @@ fn too_many(document: &Document, failed_at: usize) -> Option<String> {
         |number: Range<usize>| around(document, number.start).item.value == list.item.value;
     let has_comma = decimal_comma(document.text(), failed_at).is_some_and(is_own);
     (wanted > 1 && !has_comma).then(|| miscounted(&list, wanted, values.len()))
+}
+
+/// Whether reading stopped at the decimal point of a number such as `1.5`.
+fn is_within_fraction(text: &str, failed_at: usize) -> bool {
+    let (before, after) = text.split_at(failed_at);
+    let digits_start = before.trim_end_matches(|it: char| it.is_ascii_digit());
+    after.starts_with('.') && digits_start.len() < before.len() && !digits_start.ends_with('.')
 }
 
 fn starts_with_field(text: &str) -> bool {
