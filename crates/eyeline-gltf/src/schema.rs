@@ -8,11 +8,16 @@ use serde_json::Value;
 
 use crate::{ModelError, item};
 
-/// Every field may be left out. After one may come its `("name")` in the file, and after its type `[whole]`.
+/// The fields in round brackets must be there, and the others have a default. After a field may come its
+/// `("name")` in the file, and after its type `[whole]`.
 macro_rules! objects {
-    ($($name:ident { $($field:ident $(($key:literal))?: $type:ty $([$reader:path])?,)* })*) => {$(
+    ($(
+        $name:ident $(($($needed:ident $(($needed_key:literal))?: $needed_type:ty),*))?
+        { $($field:ident $(($key:literal))?: $type:ty $([$reader:path])?,)* }
+    )*) => {$(
         #[derive(Clone, Debug, Default)]
         pub struct $name {
+            $($(pub $needed: $needed_type,)*)?
             $(pub $field: $type,)*
         }
 
@@ -20,7 +25,7 @@ macro_rules! objects {
             fn read(reader: Reader<'_, '_>) -> Result<Self, Error> {
                 Ok(eyeline_math::read_fields!(
                     Reader::fields, reader, Slot, stringify!($name), skips unknown: true,
-                    $name { $($field $(($key))? $([$reader])? optional,)* }
+                    $name { $($($needed $(($needed_key))?,)*)? $($field $(($key))? $([$reader])? optional,)* }
                 ))
             }
         }
@@ -54,18 +59,17 @@ objects! {
         extensions: Value [whole],
     }
     Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Sampler>, }
-    Channel { sampler: usize, target: ChannelTarget, }
+    Channel(sampler: usize) { target: ChannelTarget, }
     ChannelTarget { node: Option<usize>, path: String, extensions: Value [whole], }
-    Sampler { input: usize, output: usize, interpolation: Option<String>, }
-    Accessor {
+    Sampler(input: usize, output: usize) { interpolation: Option<String>, }
+    Accessor(count: usize) {
         buffer_view("bufferView"): Option<usize>, byte_offset("byteOffset"): usize,
-        component_type("componentType"): u32, normalized: bool, count: usize, r#type("type"): String,
+        component_type("componentType"): u32, normalized: bool, r#type("type"): String,
         min: Vec<f32>, max: Vec<f32>, sparse: Option<Sparse>,
     }
-    Sparse { count: usize, indices: SparsePart, values: SparsePart, }
-    SparsePart {
-        buffer_view("bufferView"): usize, byte_offset("byteOffset"): usize,
-        component_type("componentType"): u32,
+    Sparse(count: usize, indices: SparsePart, values: SparsePart) {}
+    SparsePart(buffer_view("bufferView"): usize) {
+        byte_offset("byteOffset"): usize, component_type("componentType"): u32,
     }
     View {
         buffer: usize, byte_offset("byteOffset"): usize, byte_length("byteLength"): usize,

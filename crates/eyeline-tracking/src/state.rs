@@ -3,6 +3,7 @@
 mod eye_contact;
 mod kernels;
 mod sampling;
+mod sightings;
 #[cfg(test)]
 mod tests;
 mod together;
@@ -13,6 +14,7 @@ use eyeline_math::{Pose, Quat};
 
 use self::eye_contact::meets;
 pub(crate) use self::sampling::Samples;
+use self::sightings::Sightings;
 pub(crate) use self::together::{Batch, Job, Workspace};
 use crate::attention::{Attention, Cause, SavedAttention};
 use crate::body::Stance;
@@ -159,7 +161,7 @@ impl GazeState {
     fn finish(&mut self, frame: &mut Frame<'_>) -> GazePose {
         self.take_in_motion(frame);
         let end = frame.end;
-        self.run(frame, end);
+        self.run(frame, end, &mut Sightings::Sought(None));
         self.attention.remember(frame);
         let pose = self.pose(frame);
         self.eye_contact = pose.eye_contact;
@@ -212,22 +214,28 @@ impl GazeState {
 
     /// Runs to `until`.
     #[inline]
-    fn run(&mut self, frame: &mut Frame<'_>, until: f64) {
+    fn run(&mut self, frame: &mut Frame<'_>, until: f64, sightings: &mut Sightings<'_>) {
         match self.conduct.take() {
             Some(mut conduct) => {
-                self.run_with(&mut conduct, frame, until);
+                self.run_with(&mut conduct, frame, until, sightings);
                 self.conduct = Some(conduct);
             }
-            None => self.advance(frame, until),
+            None => self.advance(frame, until, sightings),
         }
     }
 
     /// The same, stopping wherever the conduct decides something.
     #[inline(never)]
-    fn run_with(&mut self, conduct: &mut Conduct, frame: &mut Frame<'_>, until: f64) {
+    fn run_with(
+        &mut self,
+        conduct: &mut Conduct,
+        frame: &mut Frame<'_>,
+        until: f64,
+        sightings: &mut Sightings<'_>,
+    ) {
         while conduct.next_time().has_come(until) {
             let now = conduct.next_time().0.max(self.time);
-            self.advance(frame, now);
+            self.advance(frame, now, sightings);
             let style = &self.style;
             conduct.act(frame, now, &mut self.attention, || match style {
                 StyleState::Natural(natural) => natural.head_speed(frame, now),
@@ -242,7 +250,7 @@ impl GazeState {
                 smooth.forget();
             }
         }
-        self.advance(frame, until);
+        self.advance(frame, until, sightings);
     }
 
     /// The conduct has taken its own time to react, so the eyes take none.
@@ -269,15 +277,11 @@ impl GazeState {
     }
 
     /// Runs to `until` under one overlay, stopping at every instant at which something is decided.
-    #[inline]
-    fn advance(&mut self, frame: &Frame<'_>, until: f64) {
-        // Looking once at the end is enough until a decision changes what is watched.
-        self.advance_knowing(frame, until, !self.attention.sight_has_changed(frame, until));
-    }
-
-    fn advance_knowing(&mut self, frame: &Frame<'_>, until: f64, mut stays_in_sight: bool) {
+    fn advance(&mut self, frame: &Frame<'_>, until: f64, sightings: &mut Sightings<'_>) {
         // Geometry that flickers without end must not hold up the frame.
-        let mut sight_changes = 0..64;
+        let mut sight_changes = 64;
+        // Looking once at the end is enough until a decision changes what is watched.
+        let mut stays_in_sight = sightings.are_none(&self.attention, frame, until);
         loop {
             let decision = self.attention.next_time(self.time);
             let action = match &self.style {
@@ -286,12 +290,12 @@ impl GazeState {
             };
             let next = decision.or_earlier(action).0;
             let stop = if next < until { next.max(self.time) } else { until };
-            let sighting = if stays_in_sight {
+            let sighting = if stays_in_sight || sight_changes == 0 {
                 None
             } else {
-                let change = self.attention.sight_changes_at(frame, self.time, stop);
-                change.filter(|_| sight_changes.next().is_some())
+                sightings.next(&self.attention, frame, [self.time, stop])
             };
+            sight_changes -= u32::from(sighting.is_some());
             let now = sighting.unwrap_or(stop);
             if let StyleState::Smooth(smooth) = &mut self.style {
                 smooth.advance(frame, &self.attention.focus, self.time, now);

@@ -94,3 +94,41 @@ fn a_glance_at_what_no_update_mentions_is_counted_unless_it_brings_its_target() 
     assert!(watch(&mut gaze, ahead, 90).eye.yaw.to_degrees().abs() < 1.3);
     assert_eq!(gaze.dropped_inputs(), 1);
 }
+
+#[test]
+fn samples_show_the_look_that_the_update_makes_though_posts_hide_the_target_for_a_moment() {
+    let post =
+        |x: f32| Solid::cuboid(Vec3::new(x - 0.06, 0.0, -5.06), Vec3::new(x + 0.06, 3.0, -4.94));
+    let posts = Vec::from_iter((-4..=4).map(|x| post(x as f32)));
+    let plain = GazeSettings::default().with_line_of_sight(true).with_memory(0.0);
+    let turning = plain.clone().with_body(Some(BodySettings::default()));
+    let exploring = plain.clone().with_idle(Idle::Explore);
+    let (dt, scene) = (1.0 / 30.0, posts.as_slice());
+    for settings in [plain, turning, exploring] {
+        for style in [Style::Smooth, Style::Natural] {
+            let mut gaze =
+                Gaze::new(settings.clone().with_style(style), Rig::default(), 1).unwrap();
+            let (mut losses, mut last) = (0, gaze.pose());
+            for frame in 0..600 {
+                // It runs to and fro at 8 metres a second.
+                let x = 6.0 - (frame as f32 * 8.0 / 30.0 % 24.0 - 12.0).abs();
+                let targets = [Target::point(1, Vec3::new(x, 1.5, -7.0))];
+                let around = Surroundings::new(&targets).with_focus(Some(1), Effort::Usual);
+                let instants = (1..=33).map(|count| dt * f64::from(count) / 33.0);
+                let pose = gaze.update_sampled(
+                    dt,
+                    Pose::IDENTITY,
+                    &Posture::default(),
+                    &around.with_scene(&scene),
+                    instants,
+                    |_, pose| last = *pose,
+                );
+                let apart = Angle::between(last.direction, pose.direction).to_degrees();
+                assert!(apart < 0.5, "{style:?} in frame {frame}: {apart}");
+                assert_eq!(last.attending, pose.attending, "{style:?} in frame {frame}");
+                losses += usize::from(pose.attending.is_none());
+            }
+            assert!(losses > 10, "{style:?}: {losses}");
+        }
+    }
+}

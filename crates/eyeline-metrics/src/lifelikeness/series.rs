@@ -15,9 +15,11 @@ pub(super) fn smoothed(values: &[f64], hertz: f64) -> Vec<f64> {
     );
     // Mirroring each end through its last point lets the filter settle before the data begins.
     let (last, pad) = (values.len() - 1, ((RATE / hertz) as usize).min(values.len() - 1));
-    let mut padded: Vec<f64> = (1..=pad).rev().map(|at| 2.0 * values[0] - values[at]).collect();
-    padded.extend_from_slice(values);
-    padded.extend((1..=pad).map(|at| 2.0 * values[last] - values[last - at]));
+    // Going by the first value keeps a constant exactly so. Ratios of its rounding would pass for features.
+    let change = |at: usize| values[at] - values[0];
+    let mut padded: Vec<f64> = (1..=pad).rev().map(|at| -change(at)).collect();
+    padded.extend((0..=last).map(change));
+    padded.extend((1..=pad).map(|at| 2.0 * change(last) - change(last - at)));
     for _ in 0..2 {
         let (mut inputs, mut outputs) = ((padded[0], padded[0]), (padded[0], padded[0]));
         for value in &mut padded {
@@ -29,7 +31,7 @@ pub(super) fn smoothed(values: &[f64], hertz: f64) -> Vec<f64> {
         }
         padded.reverse();
     }
-    padded[pad..=pad + last].to_vec()
+    padded[pad..=pad + last].iter().map(|change| values[0] + change).collect()
 }
 
 /// What [`smoothed`] takes out.
@@ -77,7 +79,12 @@ pub(super) fn correlation(a: &[f64], b: &[f64]) -> f64 {
 }
 
 fn covariance(a: &[f64], b: &[f64]) -> f64 {
-    let middle = (mean(a.iter().copied()), mean(b.iter().copied()));
+    // A plain mean of equal values can round to another, and a constant must not seem to vary.
+    let middle = |values: &[f64]| {
+        let first = values.first().copied().unwrap_or_default();
+        first + mean(values.iter().map(|value| value - first))
+    };
+    let middle = (middle(a), middle(b));
     mean(a.iter().zip(b).map(|(a, b)| (a - middle.0) * (b - middle.1)))
 }
 
@@ -114,6 +121,14 @@ mod tests {
         for (hertz, kept) in [(0.2, 1.0), (2.0, 0.5), (10.0, 0.0)] {
             let (before, after) = (wave(hertz), smoothed(&wave(hertz), 2.0));
             assert!((100..1100).all(|at| (after[at] - kept * before[at]).abs() < 0.002), "{hertz}");
+        }
+    }
+
+    #[test]
+    fn a_constant_stays_exactly_constant() {
+        for (value, hertz) in [(0.1, 0.2), (-37.3, 1.5), (179.99, 4.0)] {
+            assert_eq!(smoothed(&[value; 600], hertz), [value; 600]);
+            assert_eq!(deviation(&[value; 600]), 0.0);
         }
     }
 

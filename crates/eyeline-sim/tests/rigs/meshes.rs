@@ -211,3 +211,11 @@ fn a_git_lfs_pointer_is_named_wherever_it_stands() {
         assert!(message.contains("is a Git LFS pointer"), "{message}");
     }
 }
+
+#[test]
+fn an_accessor_without_its_count_is_refused_and_not_read_as_empty() {
+    let mut figure = Figure::plain().with_skin(&SKIN);
+    figure.json["accessors"][0].as_object_mut().unwrap().remove("count");
+    let read = eyeline_gltf::Model::parse(figure.json.to_string().as_bytes(), &|_| Ok(Vec::new()));
+    assert!(read.unwrap_err().to_string().contains("missing field `count` at line 1"));
+}

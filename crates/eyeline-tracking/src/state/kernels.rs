@@ -172,13 +172,12 @@ kernel! {
 }
 
 kernel! {
-    /// The same at an instant within the frame, with how the watched target is seen then and where it is.
-    Sampling(frame, given, lane, cases) -> (GazePose, Sight, Vec3) {
+    /// The same at an instant within the frame, with where the watched target is then.
+    Sampling(frame, given, lane, cases) -> (GazePose, Vec3) {
         let (now, [from, to]) = (given.now.get(lane), given.target.get(lane));
         let (body, place) = (&Body::new(frame.stance(now), cases), frame.between(from, to, now));
         let look = given.intention.get(lane).look(frame, body, cases);
-        let sight = given.watch.get(lane).in_the_open(frame, body, place, cases);
-        (given.pose(lane, frame, (body, place), &look, cases), sight, place)
+        (given.pose(lane, frame, (body, place), &look, cases), place)
     }
 }
 

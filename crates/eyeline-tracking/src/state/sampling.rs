@@ -1,9 +1,9 @@
 //! Reporting the pose at instants within an update, which the simulator does a thousand times a second.
 
-use eyeline_math::lanes::{self, Checked, Columns, LANES};
+use eyeline_math::lanes::{self, Columns, LANES};
 
 use super::kernels::{FEWEST, Given, Sampling, are_used};
-use super::{GazeState, StyleState, skipped};
+use super::{GazeState, Sightings, StyleState, skipped};
 use crate::GazePose;
 use crate::frame::Frame;
 
@@ -19,43 +19,46 @@ impl GazeState {
     /// For an update that has [begun](Self::begin). It runs a copy ahead, so that sampling changes nothing.
     #[inline(never)]
     pub fn sample(&self, frame: &Frame<'_>, Samples { instants, report, dt }: Samples<'_>) {
-        let (mut ahead, mut instants) = (None, instants.fuse());
+        let mut instants = instants.peekable();
+        if instants.peek().is_none() {
+            return;
+        }
+        let (mut copy, frame) = (self.clone(), &mut frame.clone());
+        copy.take_in_motion(frame);
+        let found = copy.sightings(frame);
+        let sightings = &mut Sightings::Known(&found);
         loop {
             let mut some = [0.0; LANES];
             let count = some.iter_mut().zip(&mut instants).map(|(place, it)| *place = it).count();
-            if count == 0 {
-                return;
-            }
-            let (copy, frame, is_calm) = ahead.get_or_insert_with(|| {
-                let mut copy = self.clone();
-                copy.take_in_motion(frame);
-                let is_calm = copy.is_calm(frame);
-                (copy, frame.clone(), is_calm)
-            });
             let times = &some.map(|instant| frame.start + instant - skipped(dt))[..count];
             let report = &mut |lane: usize, pose: &GazePose| report(some[lane], pose);
             if !are_used!()
                 || count < FEWEST
+                || !found.is_empty()
                 || copy.sample_together(frame, times, report).is_none()
             {
                 for (lane, time) in times.iter().enumerate() {
-                    let until = time.max(copy.time).min(frame.end);
-                    match is_calm {
-                        true => copy.advance_knowing(frame, until, true),
-                        false => copy.run(frame, until),
-                    }
+                    copy.run(frame, time.max(copy.time).min(frame.end), sightings);
                     report(lane, &copy.pose(frame));
                 }
+            }
+            if count < LANES {
+                return;
             }
         }
     }
 
-    /// Whether the update will decide nothing and so check its sight only once, at the end. Samples then
-    /// need not check it either.
-    fn is_calm(&self, frame: &Frame<'_>) -> bool {
-        self.conduct.is_none()
-            && !self.attention.next_time(self.time).has_come(frame.end)
-            && !self.attention.sight_has_changed(frame, frame.end)
+    /// When the update will see a target come or go. Unless it has nothing to decide, that takes a trial.
+    fn sightings(&self, frame: &Frame<'_>) -> Vec<f64> {
+        let mut found = Vec::new();
+        if self.conduct.is_some()
+            || self.attention.next_time(self.time).has_come(frame.end)
+            || self.attention.sight_has_changed(frame, frame.end)
+        {
+            let sightings = &mut Sightings::Sought(Some(&mut found));
+            self.clone().run(&mut frame.clone(), frame.end, sightings);
+        }
+        found
     }
 
     /// Gives each instant a lane. If anything but plain looking comes up, it has changed nothing.
@@ -85,14 +88,10 @@ impl GazeState {
         lanes::run::<Sampling>(frame.resolved, &given, &mut sampled);
 
         let attending = self.attention.attending();
-        let holds = |lane| {
-            let Checked { result: (GazePose { position, .. }, sight, place), is_right } =
-                sampled.get(lane);
-            is_right && watch.is_none_or(|it| it.stays(frame, sight, || [position, place]))
-        };
+        let holds = |lane| sampled.get(lane).is_right;
         (attending == watch.map(|it| it.id) && (0..times.len()).all(holds)).then_some(())?;
         for lane in 0..times.len() {
-            let (pose, _, place) = sampled.get(lane).result;
+            let (pose, place) = sampled.get(lane).result;
             let (target, eye_contact_changed) =
                 (attending.map(|_| place), pose.eye_contact != self.eye_contact);
             report(lane, &GazePose { attending, target, eye_contact_changed, ..pose });

@@ -80,7 +80,6 @@ impl LoadError {
         let span = start - usize::from(marked.ends_with('"') && text[..start].ends_with('"'))..end;
         let is_unclosed = matches!(error.code, Error::ExpectedStructLikeEnd);
         let surplus = if is_unclosed { too_many(&Document::new(text), end) } else { None };
-        let is_field_value = text[..start].trim_end().ends_with(':');
         let message = match &error.code {
             Error::NoSuchStructField { expected, found, .. } => {
                 format!("there is no field `{found}`{}", suggestion(found, expected))
@@ -100,15 +99,13 @@ impl LoadError {
             Error::ExpectedIdentifier if text[start..].starts_with('"') => {
                 "a name belongs here, without quotes".into()
             }
+            Error::SuggestRawIdentifier(value) if is_lone_number(text, start, value) => {
+                "a name belongs here, not a number. A kind has its numbers in brackets after its name".into()
+            }
             Error::ExpectedIdentifier | Error::SuggestRawIdentifier(_)
                 if text[..start].trim_end().ends_with('(') =>
             {
                 "a field's name belongs here: this block is written `(name: value, ..)`".into()
-            }
-            Error::SuggestRawIdentifier(value)
-                if is_field_value && value.parse::<f64>().is_ok() =>
-            {
-                format!("a name belongs here; if it takes a number, write `Name({value})`")
             }
             Error::ExpectedIdentifier if text[start..].starts_with('(') => {
                 "the name of a kind belongs before this bracket".into()
@@ -244,6 +241,15 @@ fn too_many(document: &Document, failed_at: usize) -> Option<String> {
     (wanted > 1 && !has_comma).then(|| miscounted(&list, wanted, values.len()))
 }
 
+/// Whether the `value` at `start` is a number, and neither the first of several in round brackets nor the
+/// end of one with a decimal comma. Those have messages of their own.
+fn is_lone_number(text: &str, start: usize, value: &str) -> bool {
+    let after = text.get(start + value.len()..).unwrap_or_default();
+    let is_first = text[..start].trim_end().ends_with('(') && !after.trim_start().starts_with(')');
+    let is_decimals = decimal_comma(text, start).is_some_and(|number| number.contains(&start));
+    value.parse::<f64>().is_ok() && !is_first && !is_decimals
+}
+
 /// Whether reading stopped at the decimal point of a number such as `1.5`.
 fn is_within_fraction(text: &str, failed_at: usize) -> bool {
     let (before, after) = text.split_at(failed_at);
@@ -279,6 +285,6 @@ fn decimal_comma(text: &str, failed_at: usize) -> Option<Range<usize>> {
     let first = (0..comma).rev().take_while(|index| digit(*index)).last()?;
     let end = (comma + 1..).find(|index| !digit(*index))?;
     let is_in_tight_list =
-        first > 0 && matches!(bytes[first - 1], b',' | b'.') || bytes.get(end) == Some(&b'.');
+        text[..first].trim_end_matches('-').ends_with([',', '.']) || bytes.get(end) == Some(&b'.');
     (!is_in_tight_list).then_some(first..end)
 }
