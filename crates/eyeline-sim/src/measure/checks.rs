@@ -1,5 +1,7 @@
 //! Expectations about channels and metrics, checked as the rows go by.
 
+use std::sync::Arc;
+
 use eyeline::settings::{suggestion, unknown_name};
 use eyeline_math::SettingsError;
 use eyeline_math::settings::field;
@@ -16,17 +18,21 @@ const TOLERANCE: f64 = 1e-3;
 /// Frame times are not round, so a row this near to a time is at it.
 const SAME_TIME: f64 = 1e-9;
 
-/// One expectation about one channel.
-pub struct Check {
-    column: usize,
+/// What an expectation asks of each channel that it matches.
+struct Demand {
     test: Test,
     rule: Rule,
     from: f64,
     to: f64,
+}
+
+/// One expectation about one channel. Every frame goes through all of them, so they are kept small.
+pub struct Check {
+    column: usize,
+    demand: Arc<Demand>,
     last: Option<(f64, Cell)>,
     /// Seconds looked at, and seconds in which the test held.
     seconds: (f64, f64),
-    rows: usize,
     /// For `At` the value; for `Always` the worst row, and for `Eventually` the best.
     kept: Option<(f64, Cell, f64)>,
 }
@@ -39,7 +45,6 @@ enum Rule {
     Share(f64, f64),
 }
 
-#[derive(Clone)]
 struct Test {
     range: Result<(f64, f64), Cell>,
     words: String,
@@ -139,9 +144,13 @@ impl Check {
             | Expectation::Never { .. }
             | Expectation::SameAtRates(_) => return Ok(Vec::new()),
         };
-        let test = field("expect", field(index, test))?;
+        let demand =
+            Arc::new(Demand { test: field("expect", field(index, test))?, rule, from, to });
         let suits = |unit: &str| {
-            test.range.map_or_else(|cell| cell == Cell::Empty || unit == NAME, |_| unit != NAME)
+            demand
+                .test
+                .range
+                .map_or_else(|cell| cell == Cell::Empty || unit == NAME, |_| unit != NAME)
         };
         let columns = plan
             .columns
@@ -152,13 +161,9 @@ impl Check {
         let checks: Vec<_> = columns
             .map(|column| Self {
                 column,
-                test: test.clone(),
-                rule,
-                from,
-                to,
+                demand: Arc::clone(&demand),
                 last: None,
                 seconds: (0.0, 0.0),
-                rows: 0,
                 kept: None,
             })
             .collect();
@@ -176,34 +181,30 @@ impl Check {
     }
 
     pub fn see(&mut self, time: f64, row: &[Cell]) {
-        let cell = row[self.column];
+        let (cell, &Demand { ref test, rule, from, to }) = (row[self.column], &*self.demand);
         let (then, before) = self.last.replace((time, cell)).unwrap_or((time, cell));
-        if let Rule::At = self.rule {
-            if self.kept.is_none() && time >= self.from - SAME_TIME {
+        if let Rule::At = rule {
+            if self.kept.is_none() && time >= from - SAME_TIME {
                 let cell = match (before, cell) {
-                    _ if time <= self.from + SAME_TIME => cell,
+                    _ if time <= from + SAME_TIME => cell,
                     (Cell::Number(before), Cell::Number(now)) => {
-                        Cell::Number(before + (now - before) * (self.from - then) / (time - then))
+                        Cell::Number(before + (now - before) * (from - then) / (time - then))
                     }
                     _ => before,
                 };
-                self.kept = Some((self.from, cell, self.test.miss(cell).unwrap_or(f64::INFINITY)));
-                self.rows = 1;
+                self.kept = Some((from, cell, test.miss(cell).unwrap_or(f64::INFINITY)));
             }
             return;
         }
-        let miss = self.test.miss(cell);
-        let covered = (time.min(self.to) - then.max(self.from)).max(0.0);
+        let miss = test.miss(cell);
+        let covered = (time.min(to) - then.max(from)).max(0.0);
         self.seconds = (
             self.seconds.0 + covered,
             self.seconds.1 + if miss == Some(0.0) { covered } else { 0.0 },
         );
-        if let Some(miss) =
-            miss.filter(|_| (self.from - SAME_TIME..=self.to + SAME_TIME).contains(&time))
-        {
-            self.rows += 1;
+        if let Some(miss) = miss.filter(|_| (from - SAME_TIME..=to + SAME_TIME).contains(&time)) {
             if self.kept.is_none_or(|(_, _, kept)| {
-                if matches!(self.rule, Rule::Always) { miss > kept } else { miss < kept }
+                if matches!(rule, Rule::Always) { miss > kept } else { miss < kept }
             }) {
                 self.kept = Some((time, cell, miss));
             }
@@ -211,7 +212,7 @@ impl Check {
     }
 
     pub fn found_something(&self) -> bool {
-        self.rows > 0
+        self.kept.is_some()
     }
 
     pub fn column(&self) -> usize {
@@ -220,20 +221,21 @@ impl Check {
 
     /// Whether a row so far has missed an `Always`.
     pub fn is_broken(&self) -> bool {
-        matches!(self.rule, Rule::Always) && self.kept.is_some_and(|(_, _, miss)| miss != 0.0)
+        matches!(self.demand.rule, Rule::Always)
+            && self.kept.is_some_and(|(_, _, miss)| miss != 0.0)
     }
 
     /// What is wrong, once every row has been seen.
     pub fn failure(&self, plan: &Plan) -> Option<String> {
         let (name, words, (time, cell, miss)) =
-            (&plan.columns.list[self.column].name, &self.test.words, self.kept?);
+            (&plan.columns.list[self.column].name, &self.demand.test.words, self.kept?);
         let was = match cell {
             Cell::Empty => "empty".into(),
             Cell::Number(number) => (number as f32).to_string(),
             Cell::Part(index) => format!("{:?}", plan.columns.names[index]),
         };
         let time = time as f32;
-        match self.rule {
+        match self.demand.rule {
             Rule::Share(least, most) => {
                 let share = if self.seconds.0 > 0.0 {
                     self.seconds.1 / self.seconds.0
