@@ -202,12 +202,12 @@ impl Check {
             self.seconds.0 + covered,
             self.seconds.1 + if miss == Some(0.0) { covered } else { 0.0 },
         );
-        if let Some(miss) = miss.filter(|_| (from - SAME_TIME..=to + SAME_TIME).contains(&time)) {
-            if self.kept.is_none_or(|(_, _, kept)| {
+        if let Some(miss) = miss.filter(|_| (from - SAME_TIME..=to + SAME_TIME).contains(&time))
+            && self.kept.is_none_or(|(_, _, kept)| {
                 if matches!(rule, Rule::Always) { miss > kept } else { miss < kept }
-            }) {
-                self.kept = Some((time, cell, miss));
-            }
+            })
+        {
+            self.kept = Some((time, cell, miss));
         }
     }
 
