@@ -22,7 +22,6 @@ use self::format::{AnyDeserializer, AnyEnum, AnyMap, AnySeq, with_format};
 pub use self::forms::{Form, Slot, Variant, read_form};
 use self::reader::Plain;
 pub use self::variants::{Contents, OneOf};
-use crate::settings::{Checked, Validate};
 
 /// A `T` that is read through code that does not depend on the format. It is not for a game's own types,
 /// since RON reads an untagged enum by looking at the type of its visitor.
@@ -33,12 +32,6 @@ impl<'de, T: de::Deserialize<'de>> de::Deserialize<'de> for Erased<T> {
         let mut value = Fresh(None);
         with_format(format, &mut value)?;
         Ok(Self(value.0.expect("reading succeeded")))
-    }
-}
-
-impl<T: Validate> Validate for Erased<T> {
-    fn validate(&self) -> Checked {
-        self.0.validate()
     }
 }
 

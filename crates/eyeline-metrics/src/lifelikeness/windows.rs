@@ -62,9 +62,7 @@ impl Windows {
     #[inline]
     pub fn push(&mut self, sample: &GazeSample, found: &mut Vec<Window>) {
         // At a high rate most samples fall between two rows.
-        let is_early =
-            |last: &GazeSample| sample.time < self.next_row && sample.time - last.time < 1.0;
-        if !self.last.as_ref().is_some_and(is_early) {
+        if self.last.is_none() || sample.time >= self.next_row {
             self.add_rows(sample, found);
         }
         self.last = Some(*sample);
